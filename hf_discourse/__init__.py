@@ -1,0 +1,22 @@
+"""Shallow discourse parsing for English, Turkish and Chinese."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from hf_discourse.document import Document, Relation
+from hf_discourse.errors import DiscourseError
+
+if TYPE_CHECKING:
+    from hf_discourse.corpora.loading import load_corpus
+    from hf_discourse.parsing.parser import Parser
+
+__all__ = ["DiscourseError", "Document", "Parser", "Relation", "load_corpus"]
+
+# Imported on first use, so that `hf-discourse --help` does not wait for torch.
+_LAZY = {"Parser": "parsing.parser", "load_corpus": "corpora.loading"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)

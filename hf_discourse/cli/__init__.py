@@ -1,0 +1,1 @@
+"""The `hf-discourse` command. Heavy libraries are imported inside the commands."""

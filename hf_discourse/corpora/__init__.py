@@ -1,0 +1,1 @@
+"""Named corpora, their splits, and the conventions that make them alike."""

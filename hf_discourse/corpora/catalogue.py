@@ -1,0 +1,107 @@
+"""The corpora that have a name."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from hf_discourse.corpora import folders, ted
+from hf_discourse.corpora.corpus import Origin, Splits
+from hf_discourse.corpora.gdtb import read_gdtb
+from hf_discourse.corpora.sample import read_sample
+from hf_discourse.formats.notes import Note
+
+RESTRICTED = "restricted"
+
+
+@dataclass(frozen=True)
+class Entry:
+    origin: Origin
+    folders: tuple[str, ...]
+    """Where to look, under the data folder. The first is where a download goes."""
+    read: Callable[[Path, list[Note], str], Splits]
+    native_encoding: str = "utf-8"
+
+
+def data_folder(given: Path | str | None = None) -> Path:
+    from huggingface_hub.constants import HF_HOME
+
+    chosen = given or os.environ.get("HF_DISCOURSE_DATA") or Path(HF_HOME) / "hf-discourse"
+    return Path(chosen).expanduser()
+
+
+def _licensed(
+    origin: Origin, name: str, disrpt_name: str, split_of: folders.SplitRule, encoding: str = "utf-8"
+) -> Entry:
+    places = (name, disrpt_name, f"data/{disrpt_name}", f"disrpt/data/{disrpt_name}")
+    return Entry(origin, places, partial(folders.read_path, split_of=split_of), encoding)
+
+
+_PDTB = Origin("Penn Discourse Treebank 3.0", "en", RESTRICTED, "Linguistic Data Consortium")
+_TDB = Origin("Turkish Discourse Bank", "tr", RESTRICTED, "Middle East Technical University")
+_CDTB = Origin("Chinese Discourse Treebank", "zh", RESTRICTED, "Linguistic Data Consortium")
+
+CATALOGUE = {
+    "gdtb": Entry(
+        Origin(
+            "GUM Discourse Treebank",
+            "en",
+            "cc-by-nc-sa-4.0",
+            "Liu et al., EMNLP 2024",
+            "https://github.com/amir-zeldes/gum",
+            "Annotations are CC BY 4.0. Texts are licensed by genre, some as non-commercial and "
+            "share-alike; the repository's LICENSE.txt lists them and names the annotators.",
+        ),
+        ("gum",),
+        read_gdtb,
+    ),
+    "chinese-ted": Entry(
+        Origin(
+            "Chinese TED discourse corpus",
+            "zh",
+            "cc-by-4.0",
+            "Long et al., LREC 2020",
+            "https://github.com/tjunlp-lab/Shallow-Discourse-Annotation-for-Chinese-TED-Talks",
+        ),
+        ("chinese-ted",),
+        ted.read_chinese_ted,
+    ),
+    **{
+        f"ted-mdb-{code}": Entry(
+            Origin(
+                f"TED Multilingual Discourse Bank, {language}",
+                code,
+                "cc-by-4.0",
+                "Zeyrek et al., LRE 2020",
+                "https://github.com/MurathanKurfali/Ted-MDB-Annotations",
+                "The train split, talks 1927 and 1971, is DISRPT's dev split, so a model trained "
+                "on it is not a result under DISRPT's rules.",
+            ),
+            ("ted-mdb",),
+            partial(ted.read_ted_mdb, code),
+        )
+        for code, language in ted.TED_MDB_LANGUAGES.items()
+    },
+    "pdtb": _licensed(_PDTB, "pdtb", "eng.pdtb.pdtb", folders.by_section("pdtb"), "latin-1"),
+    "pdtb-ji": Entry(
+        _PDTB,
+        ("pdtb",),
+        partial(folders.read_path, split_of=folders.by_section("pdtb-ji")),
+        "latin-1",
+    ),
+    "tdb": _licensed(_TDB, "tdb", "tur.pdtb.tdb", folders.by_name_hash),
+    "cdtb": _licensed(_CDTB, "cdtb", "zho.pdtb.cdtb", folders.by_name_hash),
+    "sample": Entry(
+        Origin(
+            "hf-discourse sample",
+            "multilingual",
+            "apache-2.0",
+            "the hf-discourse project",
+            remark="Written and labelled by a language model.",
+        ),
+        (),
+        read_sample,
+    ),
+}
+OPEN_CORPORA = tuple(name for name, entry in CATALOGUE.items() if entry.origin.url)

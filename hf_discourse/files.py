@@ -1,0 +1,84 @@
+"""Reading text, and writing so that a failure leaves nothing half-written."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from hf_discourse.errors import DiscourseError, error_at
+
+BOM = "\ufeff"
+_NAME_THE_ENCODING = "name the file's encoding with --encoding (such as cp1254, gb18030 or utf-16)"
+
+
+def decode(data: bytes, source: Path | str, encoding: str, line: int = 1) -> str:
+    """Bytes as text, exactly. `line` is the number of their first line in `source`."""
+    try:
+        text = data.decode(encoding)
+    except LookupError:
+        raise DiscourseError(f"unknown --encoding {encoding!r}") from None
+    except UnicodeDecodeError as error:
+        line += data.count(b"\n", 0, error.start)
+        raise error_at(source, line, f"not valid {encoding}; {_NAME_THE_ENCODING}") from None
+    if "\0" in text:
+        line += text.count("\n", 0, text.index("\0"))
+        raise error_at(source, line, f"holds NUL bytes; if it is text, {_NAME_THE_ENCODING}")
+    return text
+
+
+def read_exact(path: Path, encoding: str = "utf-8") -> str:
+    """A file's text with its line ends and byte order mark as they are."""
+    try:
+        return decode(path.read_bytes(), path, encoding)
+    except OSError as error:
+        raise DiscourseError(f"{path}: {error.strerror}") from None
+
+
+def read_text(path: Path, encoding: str = "utf-8") -> str:
+    """A file's text with every line end as one `\\n`."""
+    return read_exact(path, encoding).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
+    """Numbered lines. `str.splitlines` would also break at characters that fields may hold."""
+    return enumerate(read_text(path, encoding).removeprefix(BOM).split("\n"), start=1)
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """Every file below a folder, in order, less hidden ones such as `.DS_Store`."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file()
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    )
+
+
+@contextmanager
+def staged(target: Path) -> Iterator[Path]:
+    """Yield a path to write a file or folder at; it becomes `target` only if all goes well."""
+    target = target.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    workspace = Path(tempfile.mkdtemp(prefix=".partial-", dir=target.parent))
+    try:
+        yield workspace / target.name
+        os.replace(workspace / target.name, target)
+    finally:
+        shutil.rmtree(workspace, ignore_errors=True)
+
+
+@contextmanager
+def staged_folder(target: Path) -> Iterator[Path]:
+    """As `staged`, for a folder, which never replaces one that holds something."""
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise DiscourseError(f"{target} already exists and is not an empty folder; name a new one")
+    with staged(target) as folder:
+        folder.mkdir()
+        yield folder
+
+
+def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
+    with staged(path) as draft:
+        draft.write_text(text, encoding=encoding, newline="")

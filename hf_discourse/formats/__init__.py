@@ -1,0 +1,1 @@
+"""Readers and writers. They know documents and never import torch."""

@@ -1,0 +1,125 @@
+"""The public record: one JSON object a document."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TextIO
+
+from hf_discourse.document import LAYERS, TYPES, Document, Relation
+from hf_discourse.errors import error_at
+from hf_discourse.files import read_lines
+from hf_discourse.senses import to_pdtb, to_pdtb_senses
+from hf_discourse.spans import Spans
+
+
+def to_record(document: Document) -> dict[str, Any]:
+    record: dict[str, Any] = {
+        "id": document.id,
+        "text": document.text,
+        "relations": [_relation_record(relation) for relation in document.relations],
+    }
+    if document.layers != LAYERS:
+        record["layers"] = sorted(document.layers)
+    return record
+
+
+def _relation_record(relation: Relation) -> dict[str, Any]:
+    record = {
+        "type": relation.type,
+        "connective": [list(span) for span in relation.connective],
+        "arg1": [list(span) for span in relation.arg1],
+        "arg2": [list(span) for span in relation.arg2],
+        "senses": list(relation.senses),
+        "score": relation.score,
+    }
+    if relation.source_senses:
+        record["source_senses"] = list(relation.source_senses)
+    return record
+
+
+def write_documents(documents: Iterable[Document], stream: TextIO) -> None:
+    # Valid inside JSON strings, but many line readers break at them.
+    escapes = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+    for document in documents:
+        stream.write(json.dumps(to_record(document), ensure_ascii=False).translate(escapes) + "\n")
+
+
+def parse_line(line: str, default_id: str) -> dict[str, Any]:
+    """A record with a checked `id` and `text`. Raises `ValueError` with the reason."""
+    try:
+        record = json.loads(line)
+    except json.JSONDecodeError as error:
+        raise ValueError(
+            f"not valid JSON ({error.msg}, column {error.colno}); expected one object a line"
+        ) from None
+    except RecursionError:
+        raise ValueError("JSON is nested too deeply") from None
+    if not isinstance(record, dict) or not isinstance(record.get("text"), str):
+        raise ValueError('expected an object with a string under "text"')
+    id = default_id if record.get("id") is None else record["id"]
+    if type(id) not in (str, int):
+        raise ValueError('expected a string or a whole number under "id"')
+    try:
+        f"{id}{record['text']}".encode()
+    except UnicodeEncodeError:
+        raise ValueError("holds half of a surrogate pair, which is not a character") from None
+    return {**record, "id": str(id)}
+
+
+def read_documents(path: Path, encoding: str = "utf-8") -> list[Document]:
+    documents = []
+    for number, line in read_lines(path, encoding):
+        try:
+            if line.strip():
+                documents.append(from_record(parse_line(line, f"{path.name}:{number}")))
+        except ValueError as problem:
+            raise error_at(path, number, problem) from None
+    return documents
+
+
+def from_record(record: dict[str, Any]) -> Document:
+    if not _is_list_of(record.get("relations"), dict):
+        raise ValueError('expected a list of objects under "relations"')
+    layers = record.get("layers", sorted(LAYERS))
+    if not _is_list_of(layers, str) or not LAYERS.issuperset(layers):
+        raise ValueError(f'expected "layers" to list some of {", ".join(sorted(LAYERS))}')
+    relations = tuple(_relation(fields, len(record["text"])) for fields in record["relations"])
+    return Document(record["id"], record["text"], relations, frozenset(layers))
+
+
+def _relation(fields: dict[str, Any], text_length: int) -> Relation:
+    if fields.get("type", "") not in (*TYPES, None):
+        raise ValueError(f"expected a type among {', '.join(TYPES)}, found {fields.get('type')!r}")
+    senses, source_senses = fields.get("senses") or [], fields.get("source_senses") or []
+    if not _is_list_of(senses, str) or not all(map(to_pdtb, senses)):
+        raise ValueError(f"expected a list of PDTB senses, found {senses!r}")
+    if not _is_list_of(source_senses, str):
+        raise ValueError('expected a list of strings under "source_senses"')
+    if type(fields.get("score")) not in (int, float, type(None)):
+        raise ValueError(f"expected a number as the score, found {fields['score']!r}")
+    connective, arg1, arg2 = (
+        _spans(fields.get(key) or [], key, text_length) for key in ("connective", "arg1", "arg2")
+    )
+    return Relation(
+        fields["type"],
+        connective,
+        arg1,
+        arg2,
+        to_pdtb_senses(senses),
+        fields.get("score"),
+        tuple(source_senses),
+    )
+
+
+def _spans(value: Any, key: str, text_length: int) -> Spans:
+    if not _is_list_of(value, list) or not all(
+        _is_list_of(span, int) and len(span) == 2 and 0 <= span[0] < span[1] for span in value
+    ):
+        raise ValueError(f"expected {key} to be a list of [start, end] pairs, found {value!r}")
+    if any(end > text_length for _, end in value):
+        raise ValueError(f"{key} {value} runs past the end of the text ({text_length} characters)")
+    return tuple(sorted((start, end) for start, end in value))
+
+
+def _is_list_of(value: Any, kind: type) -> bool:
+    return isinstance(value, list) and all(type(item) is kind for item in value)

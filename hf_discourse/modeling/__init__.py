@@ -1,0 +1,1 @@
+"""Text to windows, the encoder with its heads, and checkpoints."""

@@ -1,0 +1,193 @@
+"""The argument head: both arguments of an anchor, chosen together.
+
+An anchor is a connective, or the site where an unsignalled Arg2 starts. Four pointers (the start
+and end of each argument) each keep their best few pieces. Every combination is then scored whole,
+by its two spans and the gaps between them, and only ordered, disjoint ones are allowed.
+"""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, gelu
+
+from hf_discourse.modeling.distances import Distance, positions
+from hf_discourse.modeling.pieces import Cue
+
+ANCHOR_KINDS = ("Explicit", "AltLex", "site")
+EXPLICIT, ALTLEX, SITE = range(3)
+FORBIDDEN = -1e4
+CANDIDATES = 8
+PARTNER_REACH = 96  # pieces between the two halves of a paired connective
+_START1, _END1, _START2, _END2 = range(4)
+_PAIRS = ((_START1, _END1), (_START2, _END2), (_END1, _START2), (_START1, _END2))
+_MATCH_WIDTH = 32
+
+
+@dataclass(frozen=True)
+class Anchors:
+    rows: Tensor
+    """(anchor,) the window of the batch."""
+    kinds: Tensor
+    """(anchor,) an index into `ANCHOR_KINDS`."""
+    pieces: Tensor
+    """(anchor, length) true on the connective, or on the site's one piece."""
+
+    def __getitem__(self, chosen: Tensor) -> "Anchors":
+        return Anchors(self.rows[chosen], self.kinds[chosen], self.pieces[chosen])
+
+    @property
+    def first(self) -> Tensor:
+        return self.pieces.int().argmax(dim=1)
+
+    @property
+    def last(self) -> Tensor:
+        return self.pieces.shape[1] - 1 - self.pieces.flip(1).int().argmax(dim=1)
+
+
+def allowed_pointers(cues: Tensor, anchors: Anchors) -> Tensor:
+    """(anchor, pointer, length): word edges, outside an explicit connective."""
+    cues = cues[anchors.rows]
+    blocked = anchors.pieces & (anchors.kinds == EXPLICIT)[:, None]
+    # Beside a suffix connective, an argument's edge lies inside a word.
+    starts = (cues[..., Cue.WORD_START] | blocked.roll(1, 1) & cues[..., Cue.WORD]) & ~blocked
+    ends = (cues[..., Cue.WORD_END] | blocked.roll(-1, 1) & cues[..., Cue.WORD]) & ~blocked
+    second_starts = torch.where((anchors.kinds == SITE)[:, None], anchors.pieces, starts)
+    return torch.stack([starts, ends, second_starts, ends], dim=1)
+
+
+class PairScorer(nn.Module):
+    """Scores the stretch between two pointers by its ends, its length and its content."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.ends = nn.ModuleList(nn.Linear(width, width) for _ in range(2))
+        self.distance = Distance(width)
+        self.score = nn.Linear(width, 1)
+
+    def forward(self, views: list[Tensor], places: list[Tensor], totals: list[Tensor]) -> Tensor:
+        """Each list holds the two pointers' (anchor, candidate, ...) values."""
+        difference = places[1][:, None] - places[0][:, :, None]
+        length = difference[..., :1]
+        content = (totals[1][:, None] - totals[0][:, :, None]) / torch.where(length == 0, 1, length)
+        ends = self.ends[0](views[0])[:, :, None] + self.ends[1](views[1])[:, None]
+        return self.score(gelu(ends + content + self.distance(difference))).squeeze(-1)
+
+
+class ArgumentHead(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        inner = width * 3 // 4
+        self.edges = nn.Linear(width, 2)
+        nn.init.constant_(self.edges.bias, -2.5)
+        self.kind = nn.Embedding(len(ANCHOR_KINDS), width)
+        nn.init.normal_(self.kind.weight, std=0.3)
+        self.query = nn.Linear(2 * width, width)
+        self.query_parts = [inner, 4 * _MATCH_WIDTH, 4]
+        self.query_out = nn.Linear(width, sum(self.query_parts))
+        self.key_parts = [inner, 4 * _MATCH_WIDTH, inner]
+        self.key = nn.Linear(width, sum(self.key_parts))
+        self.from_first, self.from_last = Distance(inner), Distance(inner)
+        self.pointers = nn.Linear(inner, 4)
+        self.pairs = nn.ModuleList(PairScorer(inner) for _ in _PAIRS)
+        self.partner = nn.Linear(3 * width, inner)
+        self.partner_distance = Distance(inner)
+        self.partner_score = nn.Linear(inner, 1)
+        nn.init.constant_(self.partner_score.bias, -3.0)
+
+    def places(self, features: Tensor, cues: Tensor) -> Tensor:
+        clause_starts = self.edges(features)[..., 0].detach().sigmoid() * cues[..., Cue.WORD]
+        return positions(cues, clause_starts)
+
+    def partner_logits(self, features: Tensor, cues: Tensor, pairs: Tensor) -> Tensor:
+        """Whether two spans are one connective. `pairs` rows: window, first piece of each."""
+        rows, left, right = pairs.unbind(dim=1)
+        places = self.places(features, cues)
+        one, other = features[rows, left], features[rows, right]
+        hidden = self.partner(torch.cat([one, other, one * other], dim=-1))
+        hidden = hidden + self.partner_distance(places[rows, right] - places[rows, left])
+        return self.partner_score(gelu(hidden)).squeeze(-1)
+
+    def edge_loss(self, features: Tensor, cues: Tensor, edges: Tensor) -> Tensor:
+        """Teaches where any argument starts or ends, which lets `places` count clauses."""
+        known = (edges >= 0) & cues[..., Cue.WORD, None]
+        logits = self.edges(features)[known]
+        return binary_cross_entropy_with_logits(logits, edges[known].float(), reduction="sum")
+
+    def loss(self, features: Tensor, cues: Tensor, anchors: Anchors, gold: Tensor) -> Tensor:
+        """`gold` is (anchor, pointer), or -1 throughout where Arg1 lies before the window."""
+        pointer_logits, _, joint = self._score(features, cues, anchors, gold)
+        held = gold[:, 0] >= 0
+        # Gold pieces are each pointer's first candidate, so the gold combination is the first.
+        target = torch.where(held, 0, joint.shape[1] - 1)
+        possible = joint.gather(1, target[:, None]).squeeze(1) > FORBIDDEN / 2
+        held &= possible
+        alone = cross_entropy(pointer_logits[held].flatten(0, 1), gold[held].flatten(), reduction="sum")
+        return cross_entropy(joint[possible], target[possible], reduction="sum") + alone / 3
+
+    def decode(
+        self, features: Tensor, cues: Tensor, anchors: Anchors, may_lack_arg1: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Inclusive pointers (anchor, 4) and their probability, which is 0 where none will do."""
+        _, candidates, joint = self._score(features, cues, anchors, None)
+        best_logit, best = joint[:, :-1].max(dim=1)
+        shares = joint.softmax(dim=1)
+        found = (best_logit > FORBIDDEN / 2) & ~(may_lack_arg1 & (shares[:, -1] > 0.5))
+        chosen = torch.stack(torch.unravel_index(best, (candidates.shape[2],) * 4), dim=1)
+        pointers = candidates.gather(2, chosen[..., None]).squeeze(2)
+        return pointers, (best_logit - joint.logsumexp(dim=1)).exp().clamp(min=1e-6) * found
+
+    def _score(
+        self, features: Tensor, cues: Tensor, anchors: Anchors, gold: Tensor | None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Pointer logits, candidates (anchor, 4, k), and joint logits (anchor, k**4 + 1)."""
+        rows, first, last = anchors.rows, anchors.first, anchors.last
+        each = torch.arange(len(rows), device=rows.device)
+        query = self.query(torch.cat([features[rows, first], features[rows, last]], dim=-1))
+        query = self.query_out(gelu(query + self.kind(anchors.kinds)))
+        bias, match, layout = query.split(self.query_parts, dim=-1)
+        key, match_key, content = self.key(features).split(self.key_parts, dim=-1)
+        places = self.places(features, cues)[rows]
+        views = gelu(
+            key.index_select(0, rows)
+            + bias[:, None]
+            + self.from_first(places - places[each, first, None])
+            + self.from_last(places - places[each, last, None])
+        )
+        matches = match_key.index_select(0, rows) * match[:, None]
+        logits = self.pointers(views) + matches.unflatten(-1, (4, -1)).sum(-1) / _MATCH_WIDTH**0.5
+        logits = logits.transpose(1, 2).masked_fill(~allowed_pointers(cues, anchors), FORBIDDEN)
+
+        ranking = logits.detach()
+        if gold is not None:
+            boost = (gold >= 0) * -3 * FORBIDDEN
+            ranking = ranking.scatter_add(2, gold.clamp(min=0)[..., None], boost[..., None])
+        candidates = ranking.topk(min(CANDIDATES, logits.shape[2]), dim=2).indices
+        own = logits.gather(2, candidates)
+        at = (each[:, None, None], candidates)
+        values = views[at], places[at], content.cumsum(dim=1)[rows[:, None, None], candidates]
+
+        joint = _layout_logits(candidates, layout)
+        for pointer in range(4):
+            joint = joint + _spread(own[:, pointer], pointer)
+        for scorer, pair in zip(self.pairs, _PAIRS, strict=True):
+            scores = scorer(*([value[:, pointer] for pointer in pair] for value in values))
+            joint = joint + _spread(scores, *pair)
+        return logits, candidates, torch.cat([joint.flatten(1), layout[:, 3:]], dim=1)
+
+
+def _spread(values: Tensor, *pointers: int) -> Tensor:
+    """Give values that depend on some pointers an axis for each of the four."""
+    count = values.shape[1]
+    return values.reshape(len(values), *(count if p in pointers else 1 for p in range(4)))
+
+
+def _layout_logits(candidates: Tensor, layout: Tensor) -> Tensor:
+    """Arg1 comes first, or Arg2 comes first, or Arg2 interrupts Arg1. Nothing else is allowed."""
+    start1, end1, start2, end2 = (_spread(candidates[:, p], p) for p in range(4))
+    ordered = (start1 <= end1) & (start2 <= end2)
+    layouts = (end1 < start2, end2 < start1, (start1 < start2) & (end2 < end1))
+    logits = layout.new_full(ordered.shape, FORBIDDEN)
+    for index, matches in enumerate(layouts):
+        logits = torch.where(ordered & matches, layout[:, index, None, None, None, None], logits)
+    return logits

@@ -1,0 +1,77 @@
+"""Loading a pretrained encoder as a stock token-classification model."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import (
+    AutoConfig,
+    AutoModelForTokenClassification,
+    AutoTokenizer,
+    PreTrainedTokenizerFast,
+)
+from transformers.utils import logging
+
+from hf_discourse.errors import DiscourseError, first_line
+from hf_discourse.hub.fetching import fetch_model
+from hf_discourse.modeling.pieces import isolate_han
+from hf_discourse.modeling.settings import TAGS
+
+_LONGEST_INPUT = 512
+
+
+@contextmanager
+def quiet_transformers() -> Iterator[None]:
+    """Hide load reports and bars: we check the weights ourselves, and reading them is quick."""
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    hook = logging.set_tqdm_hook(lambda make, args, kw: make(*args, **{**kw, "disable": True}))
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        logging.set_tqdm_hook(hook)
+
+
+def load_encoder(name: str, revision: str | None = None) -> tuple[Any, Any]:
+    """A pretrained encoder under a new tagging layer, and its tokenizer."""
+    folder = fetch_model(name, revision)
+    stock, tokenizer = load_stock(folder, new_tagger=True)
+    isolate_han(tokenizer.backend_tokenizer)
+    special = {key: str(token) for key, token in tokenizer.special_tokens_map.items()}
+    special.setdefault("pad_token", tokenizer.eos_token)
+    # The encoder's own tokenizer class would drop the Han rule when it is loaded again.
+    generic = PreTrainedTokenizerFast(
+        tokenizer_object=tokenizer.backend_tokenizer,
+        model_max_length=min(tokenizer.model_max_length, _LONGEST_INPUT),
+        model_input_names=["input_ids", "attention_mask"],
+        **special,
+    )
+    return stock, generic
+
+
+def load_stock(folder: Path, new_tagger: bool = False) -> tuple[Any, Any]:
+    try:
+        with quiet_transformers():
+            config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+            config.id2label = dict(enumerate(TAGS))
+            config.label2id = {tag: index for index, tag in enumerate(TAGS)}
+            tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            stock, report = AutoModelForTokenClassification.from_pretrained(
+                folder,
+                config=config,
+                dtype=torch.float32,
+                use_safetensors=True,
+                trust_remote_code=False,
+                ignore_mismatched_sizes=new_tagger,
+                output_loading_info=True,
+            )
+    except Exception as error:  # each library has its own errors for a damaged file
+        raise DiscourseError(f"{folder}: cannot be loaded: {first_line(error)}") from error
+    absent = [*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])]
+    if lost := [key for key in absent if not (new_tagger and key.startswith("classifier."))]:
+        raise DiscourseError(f"{folder}: its weights lack {min(lost)}")
+    stock.config.tokenizer_class = None
+    return stock.eval(), tokenizer

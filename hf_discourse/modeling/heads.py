@@ -1,0 +1,111 @@
+"""Everything that reads the encoder's states."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import gelu
+from torchcrf import CRF
+
+from hf_discourse.modeling.arguments import FORBIDDEN, ArgumentHead
+from hf_discourse.modeling.pieces import Cue
+from hf_discourse.modeling.relations import RelationPooler, SenseHead, TypeHead
+from hf_discourse.modeling.settings import TAGS, Settings
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A batch of windows, read once for all heads. Tensors are (batch, length, ...)."""
+
+    states: Tensor
+    tags: Tensor
+    features: Tensor
+    cues: Tensor
+    mask: Tensor
+
+
+class Neighbourhood(nn.Module):
+    """Each piece with its cues and its two neighbours, since a boundary lies between pieces."""
+
+    def __init__(self, encoder_width: int, width: int) -> None:
+        super().__init__()
+        self.project = nn.Linear(encoder_width, width)
+        self.cues = nn.Linear(len(Cue), width, bias=False)
+        self.mix = nn.Linear(3 * width, width)
+        self.norm = nn.LayerNorm(width)
+
+    def forward(self, states: Tensor, cues: Tensor, mask: Tensor) -> Tensor:
+        own = gelu(self.project(states) + self.cues(cues.float())) * mask[..., None]
+        padded = nn.functional.pad(own, (0, 0, 1, 1))
+        mixed = self.mix(torch.cat([padded[:, :-2], own, padded[:, 2:]], dim=-1))
+        return self.norm(own + gelu(mixed))
+
+
+class Heads(nn.Module):
+    """Only the heads that `settings.heads` names exist. They always run in float32."""
+
+    mean: Tensor
+    deviation: Tensor
+
+    def __init__(self, encoder_width: int, settings: Settings) -> None:
+        super().__init__()
+        self.names = frozenset(settings.heads)
+        width = settings.width
+        # A few of XLM-R's dimensions dwarf the rest; heads learn far faster once they do not.
+        self.register_buffer("mean", torch.zeros(encoder_width))
+        self.register_buffer("deviation", torch.ones(encoder_width))
+        self.dropout = nn.Dropout(0.1)
+        if "connective" in self.names:
+            self.connective = nn.Linear(encoder_width, len(TAGS))
+            nn.init.normal_(self.connective.weight, std=0.005)
+            self.connective.bias.data = torch.tensor([3.0, -0.5, -1.5, -2.5, -2.5])
+            self.crf = _bio_crf()
+        if self.names & {"site", "argument"}:
+            self.neighbourhood = Neighbourhood(encoder_width, width)
+        if "site" in self.names:
+            self.site = nn.Linear(width, 1)
+            nn.init.constant_(self.site.bias, -3.5)
+        if "argument" in self.names:
+            self.argument = ArgumentHead(width)
+        if self.names & {"type", "explicit_sense", "implicit_sense"}:
+            self.pooler = RelationPooler(encoder_width, width)
+        if "type" in self.names:
+            self.relation_type = TypeHead(2 * width)
+        if "explicit_sense" in self.names:
+            self.explicit_sense = SenseHead(2 * width, settings.senses)
+        if "implicit_sense" in self.names:
+            self.implicit_sense = SenseHead(2 * width, settings.senses)
+
+    def read(self, hidden: Tensor, cues: Tensor, attention_mask: Tensor) -> Reading:
+        mask = attention_mask.bool()
+        states = self.dropout((hidden.float() - self.mean) / self.deviation)
+        tags = states.new_zeros(*mask.shape, len(TAGS))
+        if "connective" in self.names:
+            tags = self.connective(states)
+        features = states
+        if self.names & {"site", "argument"}:
+            features = self.neighbourhood(states, cues, mask)
+        return Reading(states, tags, features, cues, mask)
+
+    def pool(
+        self, reading: Reading, rows: Tensor, pointers: Tensor, connective: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        words = reading.cues[..., Cue.WORD]
+        return self.pooler(reading.states, reading.tags, words, rows, pointers, connective)
+
+    def stock_classifier(self) -> dict[str, Tensor]:
+        """The connective layer with the standardisation folded in, for the stock model."""
+        weight = self.connective.weight / self.deviation
+        return {"weight": weight, "bias": self.connective.bias - weight @ self.mean}
+
+
+def _bio_crf() -> CRF:
+    crf = CRF(len(TAGS), batch_first=True)
+    with torch.no_grad():
+        for parameter in crf.parameters():
+            parameter.zero_()
+        for index, tag in enumerate(TAGS):
+            if tag.startswith("I-"):
+                crf.start_transitions[index] = FORBIDDEN
+                crf.transitions[[other[2:] != tag[2:] for other in TAGS], index] = FORBIDDEN
+    return crf

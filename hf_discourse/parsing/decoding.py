@@ -1,0 +1,152 @@
+"""From the heads' reading of a batch of windows to relations, still in pieces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations, groupby
+
+import torch
+from torch import Tensor
+
+from hf_discourse.document import SENSELESS_TYPES, SIGNALLED_TYPES, TYPES
+from hf_discourse.modeling.arguments import ANCHOR_KINDS, PARTNER_REACH, SITE, Anchors
+from hf_discourse.modeling.heads import Heads, Reading
+from hf_discourse.modeling.pieces import Cue
+from hf_discourse.modeling.settings import BEGIN_TAG, Decoding
+from hf_discourse.spans import Span, Spans
+
+_UNSIGNALLED_TYPES = [name for name in TYPES if name not in SIGNALLED_TYPES]
+_ANCHORS_AT_ONCE = 64  # bounds the memory that a window full of connectives can take
+
+
+@dataclass
+class Draft:
+    """A relation in the making. Its spans are columns of the batch."""
+
+    row: int
+    type: str | None
+    anchor: Spans
+    """The connective's parts, or the one piece where an unsignalled Arg2 starts."""
+    signalled: bool
+    score: float = 1.0
+    extents: Spans = ()
+    sense: str | None = None
+
+
+def find_connectives(heads: Heads, reading: Reading) -> list[Draft]:
+    """One draft for each tagged span."""
+    likely = reading.tags.softmax(dim=-1).tolist()
+    words = reading.cues[..., Cue.WORD].tolist()
+    kinds = {begin: kind for kind, begin in BEGIN_TAG.items()}
+    drafts = []
+    for row, tags in enumerate(heads.crf.decode(reading.tags, reading.mask)):
+        for start, tag in enumerate(tags):
+            if tag not in kinds:
+                continue
+            end = start + 1
+            while end < len(tags) and tags[end] == tag + 1:
+                end += 1
+            if inside := [column for column in range(start, end) if words[row][column]]:
+                score = sum(likely[row][column][tags[column]] for column in inside) / len(inside)
+                drafts.append(Draft(row, kinds[tag], ((inside[0], inside[-1] + 1),), True, score))
+    return drafts
+
+
+def join_partners(heads: Heads, reading: Reading, drafts: list[Draft]) -> list[Draft]:
+    """Merge the halves of paired connectives, the surest pairs first."""
+    pairs = [
+        (left, right)
+        for _, row in groupby(drafts, key=lambda draft: draft.row)
+        for left, right in combinations(row, 2)
+        if right.anchor[0][0] - left.anchor[0][0] <= PARTNER_REACH
+    ]
+    if not pairs:
+        return drafts
+    table = [(left.row, left.anchor[0][0], right.anchor[0][0]) for left, right in pairs]
+    logits = heads.argument.partner_logits(reading.features, reading.cues, _tensor(table, reading))
+    for logit, index in sorted(zip(logits.tolist(), range(len(pairs)), strict=True), reverse=True):
+        left, right = pairs[index]
+        if logit > 0 and len(left.anchor) == len(right.anchor) == 1:
+            left.anchor, right.anchor = left.anchor + right.anchor, ()
+            left.score = (left.score + right.score) / 2
+    return [draft for draft in drafts if draft.anchor]
+
+
+def find_sites(heads: Heads, reading: Reading, threshold: float) -> list[Draft]:
+    starts = reading.cues[..., Cue.WORD_START]
+    likely = heads.site(reading.features).squeeze(-1).sigmoid()
+    likely = likely * (starts & (starts.cumsum(dim=1) > 1))
+    return [
+        Draft(row, None, ((column, column + 1),), False, likely[row, column].item())
+        for row, column in (likely > threshold).nonzero().tolist()
+    ]
+
+
+def find_arguments(
+    heads: Heads, reading: Reading, drafts: list[Draft], may_lack_arg1: Sequence[bool]
+) -> list[Draft]:
+    """The drafts for which two arguments exist, with their extents."""
+    for start in range(0, len(drafts), _ANCHORS_AT_ONCE):
+        some = drafts[start : start + _ANCHORS_AT_ONCE]
+        kinds = [ANCHOR_KINDS.index(str(d.type)) if d.signalled else SITE for d in some]
+        anchors = Anchors(
+            _tensor([draft.row for draft in some], reading),
+            _tensor(kinds, reading),
+            _masks([draft.anchor for draft in some], reading),
+        )
+        optional = _tensor(may_lack_arg1[start : start + _ANCHORS_AT_ONCE], reading)
+        pointers, shares = heads.argument.decode(reading.features, reading.cues, anchors, optional)
+        for draft, (a, b, c, d), share in zip(some, pointers.tolist(), shares.tolist(), strict=True):
+            draft.extents = ((a, b + 1), (c, d + 1)) if share else ()
+            draft.score *= share
+    return [draft for draft in drafts if draft.extents]
+
+
+def label(heads: Heads, reading: Reading, drafts: list[Draft], decoding: Decoding) -> None:
+    """Give each parsed relation its sense, and each site its type."""
+    for draft, labels in zip(drafts, classify(heads, reading, drafts, decoding, True), strict=True):
+        if not draft.signalled:
+            draft.type, share = labels.get("type", ("Implicit", 1.0))
+            draft.score *= share
+        head = "explicit_sense" if draft.signalled else "implicit_sense"
+        if draft.type not in SENSELESS_TYPES and head in labels:
+            draft.sense, share = labels[head]
+            draft.score *= share
+
+
+def classify(
+    heads: Heads, reading: Reading, drafts: list[Draft], decoding: Decoding, sites: bool = False
+) -> list[dict[str, tuple[str, float]]]:
+    """Each head's label and probability. With `sites`, types are those without a connective."""
+    results: list[dict[str, tuple[str, float]]] = [{} for _ in drafts]
+    if not drafts or not heads.names & {"type", "explicit_sense", "implicit_sense"}:
+        return results
+    pointers = [[edge for start, end in d.extents for edge in (start, end - 1)] for d in drafts]
+    plain, with_connective = heads.pool(
+        reading,
+        _tensor([draft.row for draft in drafts], reading),
+        _tensor(pointers, reading),
+        _masks([draft.anchor if draft.signalled else () for draft in drafts], reading),
+    )
+    decoded = {}
+    if "type" in heads.names:
+        among = _UNSIGNALLED_TYPES if sites else TYPES
+        decoded["type"] = heads.relation_type.decode(plain, decoding.type_balance, among)
+    for name, hidden in (("explicit_sense", with_connective), ("implicit_sense", plain)):
+        if name in heads.names:
+            decoded[name] = getattr(heads, name).decode(hidden, decoding.sense_balance)
+    for name, labels in decoded.items():
+        for result, pair in zip(results, labels, strict=True):
+            result[name] = pair
+    return results
+
+
+def _tensor(values: Sequence[object], reading: Reading) -> Tensor:
+    return torch.tensor(values, device=reading.mask.device)
+
+
+def _masks(span_lists: Sequence[Sequence[Span]], reading: Reading) -> Tensor:
+    masks = torch.zeros(len(span_lists), reading.mask.shape[1], dtype=torch.bool)
+    for index, spans in enumerate(span_lists):
+        for start, end in spans:
+            masks[index, start:end] = True
+    return masks.to(reading.mask.device)

@@ -1,0 +1,129 @@
+"""A new model, shaped by the recipe and by the labels that its corpora hold."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import regex
+import torch
+from peft import LoraConfig, inject_adapter_in_model
+from torch import nn
+from transformers.pytorch_utils import Conv1D
+
+from hf_discourse.document import TYPES, Document
+from hf_discourse.errors import DiscourseError
+from hf_discourse.modeling.encoders import load_encoder
+from hf_discourse.modeling.model import DiscourseModel
+from hf_discourse.modeling.settings import HEADS, Settings
+from hf_discourse.senses import LEVEL1, LEVEL2, level1
+from hf_discourse.training.examples import sense_head
+from hf_discourse.training.mixture import Mixture, collate
+from hf_discourse.training.recipe import Recipe
+
+_WINDOWS_TO_STANDARDISE = 24
+
+
+def count_labels(corpora: Sequence[tuple[list[Document], float]]) -> dict[str, Counter[str]]:
+    """For each head, how often an epoch teaches it each label."""
+    counts: dict[str, Any] = {head: Counter() for head in HEADS}
+    for documents, weight in corpora:
+        for layers, relation in ((d.layers, r) for d in documents for r in d.relations):
+            if "connectives" in layers and relation.connective:
+                counts["connective"]["any"] += weight
+            if not (relation.arg1 and relation.arg2):
+                continue
+            if "sites" in layers and not relation.connective:
+                counts["site"]["any"] += weight
+            if "arguments" in layers:
+                counts["argument"]["any"] += weight
+            if "types" in layers and relation.type:
+                counts["type"][relation.type] += weight
+            if "senses" in layers and (head := sense_head(relation)):
+                counts[head][relation.senses[0]] += weight
+    return counts
+
+
+def build_model(recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool) -> DiscourseModel:
+    heads = [head for head in HEADS if head in recipe.heads and counts[head]]
+    if not heads:
+        raise DiscourseError(f"the corpora have no labels for {', '.join(recipe.heads)}")
+    stock, tokenizer = load_encoder(recipe.encoder, recipe.encoder_revision)
+    if recipe.window > tokenizer.model_max_length:
+        raise DiscourseError(
+            f"window is {recipe.window}, but {recipe.encoder} holds {tokenizer.model_max_length}"
+        )
+    # A level-1 sense is a label of its own only where no corpus says more about it.
+    seen = counts["explicit_sense"] + counts["implicit_sense"]
+    senses = [sense for sense in LEVEL2 if seen[sense]]
+    senses += [top for top in LEVEL1 if seen[top] and top not in map(level1, senses)]
+    settings = Settings(
+        base_model=recipe.encoder,
+        base_revision=recipe.encoder_revision,
+        heads=heads,
+        senses=senses,
+        window=recipe.window,
+        width=recipe.head_width,
+        decoding=recipe.decoding,
+    )
+    model = DiscourseModel(stock, tokenizer, settings)
+    if "type" in heads:
+        model.heads.relation_type.counts.copy_(torch.tensor([counts["type"][t] for t in TYPES]))
+    for head in {"explicit_sense", "implicit_sense"}.intersection(heads):
+        getattr(model.heads, head).counts.copy_(_sense_counts(counts[head], senses))
+    _choose_trained_weights(stock, recipe, bf16)
+    if not recipe.encoder_dropout:
+        for module in stock.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = 0.0
+    return model
+
+
+def _sense_counts(counts: Counter[str], senses: list[str]) -> torch.Tensor:
+    """A label that stops at level 1 is shared among the senses under it."""
+    siblings = Counter(map(level1, senses))
+    shares = [
+        counts[sense] + (sense in LEVEL2) * counts[level1(sense)] / siblings[level1(sense)]
+        for sense in senses
+    ]
+    return torch.tensor(shares)
+
+
+def _choose_trained_weights(stock: Any, recipe: Recipe, bf16: bool) -> None:
+    def is_trained(name: str) -> bool:
+        layer = regex.search(r"(?:^|\.)([0-9]+)\.", name)
+        return recipe.frozen_layers is None or bool(layer and int(layer[1]) >= recipe.frozen_layers)
+
+    encoder = stock.base_model
+    stock.requires_grad_(False)
+    if recipe.lora is None:
+        for name, parameter in encoder.named_parameters():
+            parameter.requires_grad_(is_trained(name))
+        return
+    linear = {n: m for n, m in encoder.named_modules() if isinstance(m, nn.Linear | Conv1D)}
+    targets = [name for name in linear if is_trained(name)]
+    if not targets:
+        raise DiscourseError(f"frozen_layers is {recipe.frozen_layers}, which leaves LoRA no layer")
+    config = LoraConfig(
+        r=recipe.lora.rank,
+        lora_alpha=recipe.lora.alpha,  # type: ignore[arg-type]
+        target_modules=targets,
+        fan_in_fan_out=isinstance(linear[targets[0]], Conv1D),
+    )
+    inject_adapter_in_model(config, encoder)
+    if bf16:  # or autocast would convert the frozen weights anew at every step
+        for module in linear.values():
+            module.to(torch.bfloat16)
+
+
+@torch.no_grad()
+def standardise(model: DiscourseModel, mixture: Mixture) -> None:
+    """Measure the untrained encoder's states, which the heads read standardised."""
+    model.eval()
+    states = []
+    for index in range(0, len(mixture), max(1, len(mixture) // _WINDOWS_TO_STANDARDISE)):
+        batch = collate(model, [mixture[index]])
+        ids, mask = (batch[key].to(model.device) for key in ("input_ids", "attention_mask"))
+        states.append(model.encode(ids, mask)[0].float())
+    deviation, mean = torch.std_mean(torch.cat(states), dim=0, correction=0)
+    model.heads.mean.copy_(mean)
+    model.heads.deviation.copy_(deviation.clamp(min=1e-3))

@@ -1,0 +1,200 @@
+"""Gold documents as the targets of each head, a window at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from hf_discourse.document import SENSELESS_TYPES, TYPES, Document, Relation, signal_type
+from hf_discourse.modeling.arguments import ANCHOR_KINDS, PARTNER_REACH, SITE
+from hf_discourse.modeling.pieces import Cue, Pieces
+from hf_discourse.modeling.settings import BEGIN_TAG
+from hf_discourse.modeling.windows import Window
+from hf_discourse.senses import LEVEL1, level1
+from hf_discourse.spans import Span, Spans, hull, subtract
+
+IGNORED = -1
+_NO_POINTERS = (IGNORED,) * 4
+
+
+@dataclass(frozen=True)
+class Located:
+    """A gold relation in pieces. `pointers` is empty when an argument is missing."""
+
+    relation: Relation
+    signal: str | None
+    connective: Spans
+    extents: Spans
+    """Each argument from its first piece to its last, as annotated."""
+    pointers: Spans
+    """The same as the parser would give them: whole words, less an explicit connective."""
+
+
+@dataclass(frozen=True)
+class Example:
+    document: Document
+    pieces: Pieces
+    relations: list[Located]
+
+
+def prepare(document: Document, pieces: Pieces) -> Example:
+    located = []
+    for relation in document.relations:
+        signal = signal_type(relation)
+        connective = pieces.locate(relation.connective) if signal else ()
+        arguments = [pieces.locate(relation.arg1), pieces.locate(relation.arg2)]
+        extents = tuple(map(hull, arguments)) if all(arguments) else ()
+        holes = connective if signal == "Explicit" else ()
+        words = [_word_extent(pieces, subtract(argument, holes), holes) for argument in arguments]
+        pointers = (words[0], words[1]) if words[0] and words[1] else ()
+        located.append(Located(relation, signal, connective, extents, pointers))
+    return Example(document, pieces, located)
+
+
+def _word_extent(pieces: Pieces, parts: Spans, holes: Spans) -> Span | None:
+    words = [index for a, b in parts for index in range(a, b) if pieces.cues[index, Cue.WORD]]
+    if not words:
+        return None
+    first, last = words[0], words[-1]
+    hole_starts, hole_ends = {a for a, _ in holes}, {b for _, b in holes}
+    while first > 0 and not (pieces.cues[first, Cue.WORD_START] or first in hole_ends):
+        first -= 1
+    while last + 1 < len(pieces) and not (pieces.cues[last, Cue.WORD_END] or last + 1 in hole_starts):
+        last += 1
+    return first, last + 1
+
+
+def sense_head(relation: Relation) -> str | None:
+    if not relation.senses or relation.type in SENSELESS_TYPES:
+        return None
+    return "explicit_sense" if signal_type(relation) else "implicit_sense"
+
+
+class Targets:
+    """Collects the targets of a batch. Piece numbers become columns of the batch's tensors."""
+
+    def __init__(self, shape: tuple[int, int], prefix_length: int, senses: Sequence[str]) -> None:
+        self._prefix_length = prefix_length
+        self._senses = list(senses)
+        self._length = shape[1]
+        self._tags = np.full(shape, IGNORED)
+        self._sites = np.full(shape, IGNORED)
+        self._edges = np.full((*shape, 2), IGNORED)
+        self._partners: list[tuple[int, ...]] = []
+        self._anchors: list[tuple[int, ...]] = []
+        self._anchor_pieces: list[np.ndarray] = []
+        self._pairs: list[tuple[int, ...]] = []
+        self._pair_connectives: list[np.ndarray] = []
+
+    def add(self, row: int, example: Example, window: Window) -> None:
+        shift = self._prefix_length - window.start
+        layers = example.document.layers
+        signalled = [
+            r for r in example.relations if r.connective and window.holds(*hull(r.connective))
+        ]
+        if "connectives" in layers:
+            self._add_tags(row, example.relations, window, shift)
+        if "sites" in layers:
+            self._add_sites(row, example, window, shift)
+        if "arguments" in layers:
+            self._add_edges(row, example.relations, window, shift)
+            for gold in example.relations:
+                self._add_anchor(row, gold, window, shift)
+        # Only a corpus with whole relations says which spans belong together.
+        if {"arguments", "sites"} <= layers:
+            self._add_partners(row, [r.connective for r in signalled], shift)
+        for gold in example.relations:
+            if gold.extents and window.holds(*hull(gold.extents + gold.connective)):
+                self._add_pair(row, gold, layers, shift)
+
+    def tensors(self) -> dict[str, Tensor]:
+        def table(rows: Sequence[object], columns: int, dtype: type = np.int64) -> np.ndarray:
+            return np.array(rows, dtype=dtype).reshape(-1, columns)
+
+        arrays = {
+            "tags": self._tags,
+            "sites": self._sites,
+            "edges": self._edges,
+            "partners": table(self._partners, 4),
+            "anchors": table(self._anchors, 6),
+            "anchor_pieces": table(self._anchor_pieces, self._length, bool),
+            "pairs": table(self._pairs, 9),
+            "pair_connectives": table(self._pair_connectives, self._length, bool),
+        }
+        return {name: torch.from_numpy(array) for name, array in arrays.items()}
+
+    def _add_tags(self, row: int, relations: list[Located], window: Window, shift: int) -> None:
+        tags = self._tags[row]
+        tags[:] = 0
+        parts = {(BEGIN_TAG[r.signal], *part) for r in relations if r.signal for part in r.connective}
+        # Where gold spans overlap, a connective beats an AltLex, and a longer one a shorter one.
+        for begin, start, end in sorted(parts, key=lambda p: (p[0], p[1] - p[2], p[1])):
+            start, end = max(start, window.start) + shift, min(end, window.end) + shift
+            if start < end and not tags[start:end].any():
+                tags[start:end] = begin + 1
+                tags[start] = begin
+
+    def _add_sites(self, row: int, example: Example, window: Window, shift: int) -> None:
+        starts = np.flatnonzero(example.pieces.cues[window.start : window.end, Cue.WORD_START])
+        sites = {r.pointers[1][0] for r in example.relations if r.pointers and not r.signal}
+        # The first word has no text before it, so the window cannot tell.
+        for piece in (starts[1:] + window.start).tolist():
+            self._sites[row, piece + shift] = piece in sites
+
+    def _add_edges(self, row: int, relations: list[Located], window: Window, shift: int) -> None:
+        self._edges[row] = 0
+        for start, end in (extent for gold in relations for extent in gold.pointers):
+            for side, piece in enumerate((start, end - 1)):
+                if window.holds(piece, piece + 1):
+                    self._edges[row, piece + shift, side] = 1
+
+    def _add_partners(self, row: int, connectives: list[Spans], shift: int) -> None:
+        together = {(a[0], b[0]) for parts in connectives for a, b in combinations(parts, 2)}
+        firsts = sorted({start for parts in connectives for start, _ in parts})
+        self._partners += (
+            (row, left + shift, right + shift, (left, right) in together)
+            for left, right in combinations(firsts, 2)
+            if right - left <= PARTNER_REACH
+        )
+
+    def _add_anchor(self, row: int, gold: Located, window: Window, shift: int) -> None:
+        if not gold.pointers or (gold.signal and not gold.connective):
+            return
+        arg1, arg2 = gold.pointers
+        anchor = gold.connective or ((arg2[0], arg2[0] + 1),)
+        if not window.holds(*hull((*anchor, arg2))):
+            return
+        if window.holds(*arg1):
+            pointers = _inclusive(gold.pointers, shift)
+        elif gold.signal and arg1[1] <= window.start:
+            pointers = _NO_POINTERS
+        else:
+            return
+        kind = ANCHOR_KINDS.index(gold.signal) if gold.signal else SITE
+        self._anchors.append((row, kind, *pointers))
+        self._anchor_pieces.append(self._mask(anchor, shift))
+
+    def _add_pair(self, row: int, gold: Located, layers: frozenset[str], shift: int) -> None:
+        relation = gold.relation
+        kind = TYPES.index(relation.type) if relation.type and "types" in layers else IGNORED
+        top = fine = IGNORED
+        if "senses" in layers and sense_head(relation):
+            sense = relation.senses[0]
+            top = LEVEL1.index(level1(sense))
+            fine = self._senses.index(sense) if sense in self._senses else IGNORED
+        pointers = _inclusive(gold.extents, shift)
+        self._pairs.append((row, *pointers, kind, gold.signal is not None, top, fine))
+        self._pair_connectives.append(self._mask(gold.connective, shift))
+
+    def _mask(self, ranges: Spans, shift: int) -> np.ndarray:
+        mask = np.zeros(self._length, dtype=bool)
+        for start, end in ranges:
+            mask[start + shift : end + shift] = True
+        return mask
+
+
+def _inclusive(extents: Spans, shift: int) -> tuple[int, ...]:
+    return tuple(piece + shift for start, end in extents for piece in (start, end - 1))

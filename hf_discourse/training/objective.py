@@ -1,0 +1,106 @@
+"""The loss of each head, and the model that sums them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from hf_discourse.modeling.arguments import Anchors
+from hf_discourse.modeling.heads import Heads, Reading
+from hf_discourse.modeling.model import DiscourseModel
+from hf_discourse.modeling.settings import Head
+
+_PIECES_PER_RELATION = 20
+_EDGE_WEIGHT = 0.2
+
+
+class Objective(nn.Module):
+    """What `Trainer` trains. Its output is the total loss, then each head's."""
+
+    def __init__(self, model: DiscourseModel, weights: Mapping[Head, float]) -> None:
+        super().__init__()
+        self.model = model
+        self.weights = {head: weights[head] for head in model.settings.heads}
+
+    def forward(
+        self, input_ids: Tensor, attention_mask: Tensor, cues: Tensor, targets: dict[str, Tensor]
+    ) -> tuple[Tensor, dict[str, Tensor]]:
+        reading = self.model(input_ids, attention_mask, cues)
+        with torch.autocast(input_ids.device.type, enabled=False):
+            sums = head_losses(self.model.heads, reading, targets)
+        # A fixed divisor gives every relation the same weight, however full its batch is.
+        relations = len(input_ids) * self.model.settings.window / _PIECES_PER_RELATION
+        # Every parameter takes part in every step, as distributed training requires.
+        zero = sum(p.flatten()[0] for p in self.model.heads.parameters()) * 0 + reading.states[0, 0, 0] * 0
+        losses = {head: sums.get(head, zero) / relations for head in self.weights}
+        total = sum((self.weights[head] * loss for head, loss in losses.items()), zero)
+        return total, {head: loss.detach() for head, loss in losses.items()}
+
+    def activation_checkpointing_enable(self, **options: Any) -> None:
+        self.model.stock.activation_checkpointing_enable(**options)
+
+    def learned_state(self) -> dict[str, Tensor]:
+        """The weights that training changes, and the heads' buffers."""
+        trained = {name for name, parameter in self.named_parameters() if parameter.requires_grad}
+        return {
+            name: tensor.contiguous()
+            for name, tensor in self.state_dict().items()
+            if name in trained or name.startswith("model.heads.")
+        }
+
+
+def head_losses(heads: Heads, reading: Reading, targets: dict[str, Tensor]) -> dict[str, Tensor]:
+    """Summed losses. A head that the batch has no labels for is absent."""
+    losses = {}
+    tagged = targets["tags"][:, 0] >= 0
+    if "connective" in heads.names and tagged.any():
+        logits, tags, mask = reading.tags[tagged], targets["tags"][tagged], reading.mask[tagged]
+        # The stock pipeline ignores the CRF, so each piece must also be right on its own.
+        alone = cross_entropy(logits[mask], tags[mask], reduction="sum")
+        losses["connective"] = (alone - heads.crf(logits, tags, mask)) / 2
+    known = targets["sites"] >= 0
+    if "site" in heads.names and known.any():
+        logits = heads.site(reading.features[known]).squeeze(-1)
+        losses["site"] = _binary_loss(logits, targets["sites"][known])
+    if "argument" in heads.names:
+        losses["argument"] = _argument_loss(heads, reading, targets)
+    if heads.names & {"type", "explicit_sense", "implicit_sense"} and len(targets["pairs"]):
+        losses |= _relation_losses(heads, reading, targets)
+    return losses
+
+
+def _binary_loss(logits: Tensor, gold: Tensor) -> Tensor:
+    return binary_cross_entropy_with_logits(logits, gold.float(), reduction="sum")
+
+
+def _argument_loss(heads: Heads, reading: Reading, targets: dict[str, Tensor]) -> Tensor:
+    head, features, cues = heads.argument, reading.features, reading.cues
+    loss = _EDGE_WEIGHT * head.edge_loss(features, cues, targets["edges"])
+    if len(partners := targets["partners"]):
+        logits = head.partner_logits(features, cues, partners[:, :3])
+        loss = loss + _binary_loss(logits, partners[:, 3])
+    if len(table := targets["anchors"]):
+        anchors = Anchors(table[:, 0], table[:, 1], targets["anchor_pieces"])
+        loss = loss + head.loss(features, cues, anchors, table[:, 2:])
+    return loss
+
+
+def _relation_losses(
+    heads: Heads, reading: Reading, targets: dict[str, Tensor]
+) -> dict[str, Tensor]:
+    pairs = targets["pairs"]
+    plain, with_connective = heads.pool(
+        reading, pairs[:, 0], pairs[:, 1:5], targets["pair_connectives"]
+    )
+    types, signalled, senses = pairs[:, 5], pairs[:, 6].bool(), pairs[:, 7:]
+    losses = {}
+    if "type" in heads.names:
+        losses["type"] = heads.relation_type.loss(plain, types)
+    if "explicit_sense" in heads.names:
+        hidden = with_connective[signalled]
+        losses["explicit_sense"] = heads.explicit_sense.loss(hidden, senses[signalled])
+    if "implicit_sense" in heads.names:
+        losses["implicit_sense"] = heads.implicit_sense.loss(plain[~signalled], senses[~signalled])
+    return losses
