@@ -98,9 +98,9 @@ def text_order(relation: Relation) -> tuple[Spans, Spans]:
     return relation.connective or relation.arg2 or relation.arg1, relation.arg1
 
 
-def check_length(document: Document) -> None:
+def check_length(document: Document, place: str | None = None) -> None:
     if len(document.text) > LONGEST_TEXT:
         raise DiscourseError(
-            f"{document.id}: has {len(document.text):,} characters, and the limit is "
-            f"{LONGEST_TEXT:,}; split it into several documents"
+            f"{place or document.id}: is over the limit of {LONGEST_TEXT:,} characters; "
+            "split it into several documents"
         )

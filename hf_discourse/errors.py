@@ -1,6 +1,12 @@
-"""The one exception that users are meant to see."""
+"""The one exception that users are meant to see, and how it reaches them."""
 
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class DiscourseError(Exception):
@@ -13,3 +19,25 @@ def error_at(path: Path | str, line: int, problem: object) -> DiscourseError:
 
 def first_line(error: BaseException) -> str:
     return next(iter(str(error).strip().splitlines()), type(error).__name__)
+
+
+def printable(text: str) -> str:
+    """Text that cannot send commands to a terminal: control characters are spelt out."""
+    return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def complain(problem: object) -> None:
+    print(f"error: {printable(str(problem))}", file=sys.stderr)
+
+
+@contextmanager
+def reported() -> Iterator[None]:
+    """Around a program: what a user can mend ends it with one line and status 1."""
+    try:
+        yield
+    except DiscourseError as error:
+        complain(error)
+        sys.exit(1)
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else first_line(error))
+        sys.exit(1)

@@ -1,16 +1,17 @@
 """Reading text, and writing so that a failure leaves nothing half-written."""
 
-import os
+import json
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import Any, TextIO
 
 from hf_discourse.errors import DiscourseError, error_at
 
 BOM = "\ufeff"
-_NAME_THE_ENCODING = "name the file's encoding with --encoding (such as cp1254, gb18030 or utf-16)"
+NAME_THE_ENCODING = "name the file's encoding with --encoding (such as cp1254, gb18030 or utf-16)"
 
 
 def decode(data: bytes, source: Path | str, encoding: str, line: int = 1) -> str:
@@ -21,10 +22,10 @@ def decode(data: bytes, source: Path | str, encoding: str, line: int = 1) -> str
         raise DiscourseError(f"unknown --encoding {encoding!r}") from None
     except UnicodeDecodeError as error:
         line += data.count(b"\n", 0, error.start)
-        raise error_at(source, line, f"not valid {encoding}; {_NAME_THE_ENCODING}") from None
+        raise error_at(source, line, f"not valid {encoding}; {NAME_THE_ENCODING}") from None
     if "\0" in text:
         line += text.count("\n", 0, text.index("\0"))
-        raise error_at(source, line, f"holds NUL bytes; if it is text, {_NAME_THE_ENCODING}")
+        raise error_at(source, line, f"holds NUL bytes; if it is text, {NAME_THE_ENCODING}")
     return text
 
 
@@ -46,6 +47,16 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, str]]
     return enumerate(read_text(path, encoding).removeprefix(BOM).split("\n"), start=1)
 
 
+def read_json(path: Path) -> dict[str, Any]:
+    try:
+        content = json.loads(read_text(path).removeprefix(BOM))
+    except json.JSONDecodeError as error:
+        raise error_at(path, error.lineno, f"not valid JSON ({error.msg})") from None
+    if not isinstance(content, dict):
+        raise error_at(path, 1, "expected a JSON object")
+    return content
+
+
 def visible_files(folder: Path) -> list[Path]:
     """Every file below a folder, in order, less hidden ones such as `.DS_Store`."""
     return sorted(
@@ -60,25 +71,52 @@ def visible_files(folder: Path) -> list[Path]:
 def staged(target: Path) -> Iterator[Path]:
     """Yield a path to write a file or folder at; it becomes `target` only if all goes well."""
     target = target.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    workspace = Path(tempfile.mkdtemp(prefix=".partial-", dir=target.parent))
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        workspace = Path(tempfile.mkdtemp(prefix=".partial-", dir=target.parent))
+    except OSError as error:
+        raise DiscourseError(f"{target}: cannot be written: {error.strerror}") from None
     try:
         yield workspace / target.name
-        os.replace(workspace / target.name, target)
+        (workspace / target.name).replace(target)
     finally:
         shutil.rmtree(workspace, ignore_errors=True)
+
+
+def check_not_input(target: Path, sources: Iterable[Path]) -> None:
+    if target.is_file() and any(path.is_file() and path.samefile(target) for path in sources):
+        raise DiscourseError(f"{target} is also an input, and would be lost; write somewhere else")
+
+
+def check_new_folder(target: Path) -> None:
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise DiscourseError(f"{target} already exists and is not an empty folder; name a new one")
 
 
 @contextmanager
 def staged_folder(target: Path) -> Iterator[Path]:
     """As `staged`, for a folder, which never replaces one that holds something."""
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise DiscourseError(f"{target} already exists and is not an empty folder; name a new one")
+    check_new_folder(target)
     with staged(target) as folder:
         folder.mkdir()
         yield folder
 
 
+@contextmanager
+def open_staged(target: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """As `staged`, for text. A device or a pipe is written to, and not replaced."""
+    special = target.exists() and not target.is_file()
+    with (
+        nullcontext(target) if special else staged(target) as path,
+        path.open("w", encoding=encoding, newline="") as stream,
+    ):
+        yield stream
+
+
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
-    with staged(path) as draft:
-        draft.write_text(text, encoding=encoding, newline="")
+    with open_staged(path, encoding) as stream:
+        stream.write(text)
+
+
+def write_json(path: Path, content: object) -> None:
+    write_text(path, json.dumps(content, indent=1, ensure_ascii=False) + "\n")

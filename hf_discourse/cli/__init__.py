@@ -1,1 +1,1 @@
-"""The `hf-discourse` command. Heavy libraries are imported inside the commands."""
+"""The command line: options in, and results out."""

@@ -10,6 +10,7 @@ from hf_discourse.corpora import folders, ted
 from hf_discourse.corpora.corpus import Origin, Splits
 from hf_discourse.corpora.gdtb import read_gdtb
 from hf_discourse.corpora.sample import read_sample
+from hf_discourse.errors import DiscourseError
 from hf_discourse.formats.notes import Note
 
 RESTRICTED = "restricted"
@@ -32,7 +33,11 @@ def data_folder(given: Path | str | None = None) -> Path:
 
 
 def _licensed(
-    origin: Origin, name: str, disrpt_name: str, split_of: folders.SplitRule, encoding: str = "utf-8"
+    origin: Origin,
+    name: str,
+    disrpt_name: str,
+    split_of: folders.SplitRule,
+    encoding: str = "utf-8",
 ) -> Entry:
     places = (name, disrpt_name, f"data/{disrpt_name}", f"disrpt/data/{disrpt_name}")
     return Entry(origin, places, partial(folders.read_path, split_of=split_of), encoding)
@@ -105,3 +110,17 @@ CATALOGUE = {
     ),
 }
 OPEN_CORPORA = tuple(name for name, entry in CATALOGUE.items() if entry.origin.url)
+
+
+def open_corpora(names: list[str] | None) -> list[str]:
+    """The given names, which must be of open corpora, or else all of those."""
+    for name in names or ():
+        if name in CATALOGUE and CATALOGUE[name].origin.license == RESTRICTED:
+            raise DiscourseError(
+                f"{name} is licensed and cannot be downloaded; bring your own copy"
+            )
+        if name not in OPEN_CORPORA:
+            raise DiscourseError(
+                f"{name!r} is not among the open corpora: {', '.join(OPEN_CORPORA)}"
+            )
+    return names or list(OPEN_CORPORA)

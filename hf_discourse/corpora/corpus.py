@@ -1,6 +1,6 @@
 """A loaded corpus, and what is known about where it came from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from hf_discourse.document import Document
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from datasets import DatasetDict
 
 Splits = dict[str, list[Document]]
+MANIFEST = "corpora.json"  # what marks a folder or a Hub dataset as exported by us
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Origin:
     credit: str = ""
     url: str = ""
     remark: str = ""
+    dataset: str = ""
+    """The Hub dataset that it was loaded from, if any."""
 
 
 @dataclass(frozen=True)
@@ -33,11 +36,21 @@ class Corpus:
     notes: list[Note] = field(default_factory=list, repr=False)
 
     def __getitem__(self, split: str) -> list[Document]:
+        split = "dev" if split == "validation" else split
         if not self.splits.get(split):
             raise DiscourseError(
                 f"{self.name} has no {split!r} split; it has {', '.join(self.splits)}"
             )
         return self.splits[split]
+
+    def declared(self, license: str | None, language: str | None = None) -> "Corpus":
+        """The corpus with what its owner says of it. A known licence cannot be declared away."""
+        origin = replace(
+            self.origin,
+            license=self.origin.license or (license and license.lower()),
+            language=self.origin.language or language,
+        )
+        return replace(self, origin=origin)
 
     def to_datasets(self, view: str = "documents") -> "DatasetDict":
         """The corpus as `documents`, `connectives` or `relations`, one `Dataset` a split."""

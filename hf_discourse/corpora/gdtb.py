@@ -1,6 +1,7 @@
 """GDTB, in the layout of the GUM repository."""
 
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 import regex
@@ -37,7 +38,7 @@ def _respace(document: Document, conllu: Path, encoding: str) -> Document:
     if " ".join(token.form for token in tokens) != document.text.rstrip():
         raise DiscourseError(f"{conllu}: its tokens differ from the raw text of {document.id}")
     edits, end = [], 0
-    for token, following in zip(tokens, tokens[1:], strict=False):
+    for token, following in pairwise(tokens):
         end += len(token.form) + 1
         if following.starts_paragraph or not token.space_after:
             edits.append((end - 1, end, "\n\n" if following.starts_paragraph else ""))

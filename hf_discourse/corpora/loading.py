@@ -1,67 +1,129 @@
 """From what a user calls a corpus to its documents."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
 import regex
 
-from hf_discourse.corpora.catalogue import CATALOGUE, RESTRICTED, Entry, data_folder
+from hf_discourse.corpora.catalogue import CATALOGUE, OPEN_CORPORA, RESTRICTED, Entry, data_folder
 from hf_discourse.corpora.conventions import normalise
-from hf_discourse.corpora.corpus import Corpus, Origin
+from hf_discourse.corpora.corpus import MANIFEST, Corpus, Origin
 from hf_discourse.corpora.folders import SPLIT_NAMES, annotation_folders, read_path
+from hf_discourse.corpora.sources import source_files
 from hf_discourse.errors import DiscourseError
 from hf_discourse.formats.disrpt import HOW_TO_RESTORE, MASKED
 from hf_discourse.formats.notes import Note
 
-_HUB_CORPUS = regex.compile(r"(?<repo>[\w.-]+/[\w.-]+)(?:@(?<revision>[^:]+))?:(?<name>[\w.-]+)")
+_ON_HUB = regex.compile(r"(?<repo>\w[\w.-]*/[\w.-]+)(?:@(?<revision>[^:]+))?(?::(?<name>[\w.-]+))?")
+# How the licensed corpora's folders, files and documents are named.
+_LICENSED_NAMES = {
+    "pdtb": regex.compile(r"(?i)(?<![a-z])(pdtb[ _-]?v?[23]|wsj_[0-9]{4})|eng\.pdtb\.pdtb|^pdtb$"),
+    "tdb": regex.compile(r"(?i)(?<![a-z])tdb(?![a-z])"),
+    "cdtb": regex.compile(r"(?i)(?<![a-z])(cdtb(?![a-z])|chtb_[0-9]{4})"),
+}
 
 
 def load_corpus(
-    name: str | Path, data_dir: str | Path | None = None, *, encoding: str | None = None
+    name: str | Path,
+    data_dir: str | Path | None = None,
+    *,
+    encoding: str | None = None,
+    download: bool = False,
 ) -> Corpus:
-    """Load a catalogue name, `NAME=PATH`, a path, or `HUB_DATASET_ID:NAME`."""
+    """Load a catalogue name, `NAME=PATH`, a path, or `HUB_DATASET_ID:NAME`.
+
+    With `download`, the files that an open corpus lacks are fetched first.
+    """
     spec = str(name)
-    notes: list[Note] = []
     key, _, own_copy = spec.partition("=")
     if isinstance(name, str) and key in CATALOGUE:
-        entry = CATALOGUE[key]
-        root = Path(own_copy).expanduser() if own_copy else _find(key, entry, data_folder(data_dir))
-        if not root.exists():
-            raise DiscourseError(f"{root}: no such folder")
-        native = annotation_folders(root) is not None
-        if key == "pdtb-ji" and not native:
-            raise DiscourseError(f"{root}: pdtb-ji needs PDTB's own raw and gold folders")
-        encoding = encoding or (entry.native_encoding if native else "utf-8")
-        corpus = Corpus(key, entry.origin, entry.read(root, notes, encoding), notes)
-    elif (path := Path(spec).expanduser()).exists():
-        short = path.stem if path.is_file() else path.resolve().name
-        corpus = Corpus(short, Origin(short), read_path(path, notes, encoding or "utf-8"), notes)
-    elif on_hub := _HUB_CORPUS.fullmatch(spec):
-        from hf_discourse.hub.datasets import load_hub_corpus
+        root = (
+            Path(own_copy).expanduser() if own_copy else _find(key, data_folder(data_dir), download)
+        )
+        return _finish(_read_named(key, CATALOGUE[key], root, encoding), spec)
+    path = Path(spec).expanduser()
+    if path.exists() and not (path / MANIFEST).is_file():
+        return _finish(_read_unnamed(path, encoding), spec)
+    from hf_discourse.hub.datasets import load_exported
 
-        return load_hub_corpus(on_hub["repo"], on_hub["name"], on_hub["revision"])
-    else:
-        close = get_close_matches(spec, CATALOGUE, n=1)
-        hint = f"did you mean {close[0]}?" if close else f"names are {', '.join(CATALOGUE)}"
-        raise DiscourseError(f"{spec!r} is neither a known corpus nor a path that exists; {hint}")
-    return _finish(corpus, spec)
+    source, _, chosen = (spec, "", "") if path.exists() else spec.rpartition(":")
+    if source and (Path(source).expanduser() / MANIFEST).is_file():
+        return load_exported(source, chosen)
+    # A mistyped path inside a folder that exists is not looked for on the Hub.
+    if (hub := _ON_HUB.fullmatch(spec)) and (hub["name"] or not path.parent.exists()):
+        return load_exported(hub["repo"], hub["name"], hub["revision"])
+    close = get_close_matches(spec, CATALOGUE, n=1)
+    hint = f"did you mean {close[0]}?" if close else f"names are {', '.join(CATALOGUE)}"
+    raise DiscourseError(f"{spec!r} is neither a known corpus nor a path that exists; {hint}")
 
 
-def _find(name: str, entry: Entry, data_dir: Path) -> Path:
+def load_corpora(
+    names: Sequence[str] | None, data_dir: Path | None, encoding: str | None
+) -> list[Corpus]:
+    """The named corpora, or every open one."""
+    corpora = [
+        load_corpus(name, data_dir, encoding=encoding)
+        for name in dict.fromkeys(names or OPEN_CORPORA)
+    ]
+    check_distinct(corpora)
+    return corpora
+
+
+def check_distinct(corpora: Sequence[Corpus]) -> None:
+    for name, count in Counter(corpus.name for corpus in corpora).items():
+        if count > 1:
+            raise DiscourseError(f"{count} of the corpora are named {name}; rename a folder")
+
+
+def _read_named(name: str, entry: Entry, root: Path, encoding: str | None) -> Corpus:
+    if not root.exists():
+        raise DiscourseError(f"{root}: no such folder")
+    native = annotation_folders(root) is not None
+    if name == "pdtb-ji" and not native:
+        raise DiscourseError(f"{root}: pdtb-ji needs PDTB's own raw and gold folders")
+    notes: list[Note] = []
+    encoding = encoding or (entry.native_encoding if native else "utf-8")
+    return Corpus(name, entry.origin, entry.read(root, notes, encoding), notes)
+
+
+def _read_unnamed(path: Path, encoding: str | None) -> Corpus:
+    """A licensed corpus keeps its restriction when it is given by path."""
+    notes: list[Note] = []
+    splits = read_path(path, notes, encoding or "utf-8")
+    name = path.stem if path.is_file() else path.resolve().name
+    files = [file.stem for file in path.glob("*.pdtb.*")]
+    names = [name, *files, *(d.id for documents in splits.values() for d in documents)]
+    licensed = (key for key, sign in _LICENSED_NAMES.items() if any(map(sign.search, names)))
+    origin = next((CATALOGUE[key].origin for key in licensed), Origin(name))
+    return Corpus(name, origin, splits, notes)
+
+
+def _find(name: str, data_dir: Path, download: bool) -> Path:
+    entry = CATALOGUE[name]
     if not entry.folders:
         return Path()
-    if found := next((data_dir / f for f in entry.folders if (data_dir / f).is_dir()), None):
-        return found
     place = data_dir / entry.folders[0]
     if entry.origin.license == RESTRICTED:
+        if found := next((data_dir / f for f in entry.folders if (data_dir / f).is_dir()), None):
+            return found
         raise DiscourseError(
             f"{name} is licensed, so bring your own copy: put it in {place}, or say {name}=PATH"
         )
-    raise DiscourseError(
-        f"{name} is not in {place}; run `hf-discourse data download {name}`, "
-        "or name its folder's parent with --data-dir or HF_DISCOURSE_DATA"
-    )
+    files = source_files(name)
+    if missing := [file for file in files if not file.under(data_dir).is_file()]:
+        if not download:
+            state = "is not" if missing == files else f"lacks {len(missing)} of its files"
+            raise DiscourseError(
+                f"{name} {state} in {place}; run `hf-discourse data download {name}`, "
+                "or name the folder of corpora with --data-dir or HF_DISCOURSE_DATA"
+            )
+        from hf_discourse.corpora.download import fetch_files
+
+        fetch_files(name, missing, data_dir)
+    return place
 
 
 def _finish(corpus: Corpus, spec: str) -> Corpus:

@@ -12,13 +12,6 @@ from hf_discourse.senses import LEVEL2, level1
 from hf_discourse.spans import Spans, subtract
 
 PARTIAL_OVERLAP = 0.7
-HEADLINE = {
-    "connectives": "f1",
-    "relations": "f1",
-    "type": "macro_f1",
-    "explicit_sense": "macro_f1",
-    "implicit_sense": "macro_f1",
-}
 
 
 @dataclass(frozen=True)
@@ -29,10 +22,6 @@ class _Whole:
     sense: str | None
     arg1: frozenset[int]
     arg2: frozenset[int]
-
-
-def headline(report: dict[str, Any]) -> dict[str, float]:
-    return {name: report[name][key] for name, key in HEADLINE.items() if name in report}
 
 
 def score_parses(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[str, Any]:
@@ -74,7 +63,9 @@ def score_labels(
                 continue
             total, unheld = total + 1, unheld + (answer is None)
             if "type" in heads and "types" in document.layers and relation.type:
-                rows.setdefault("type", []).append((relation.type, answer and answer.type or MISSED))
+                rows.setdefault("type", []).append(
+                    (relation.type, (answer and answer.type) or MISSED)
+                )
             head = _sense_task(relation)
             if head in heads and "senses" in document.layers:
                 sense = answer.senses[0] if answer and answer.senses else MISSED
@@ -113,7 +104,12 @@ def _wholes(document: Document, without_connective: bool = False) -> list[_Whole
         return frozenset(i for span in kept for i in range(*span) if document.text[i].isalnum())
 
     return [
-        _Whole(r.type, level1(r.senses[0]) if r.senses else None, letters(r.arg1, r), letters(r.arg2, r))
+        _Whole(
+            r.type,
+            level1(r.senses[0]) if r.senses else None,
+            letters(r.arg1, r),
+            letters(r.arg2, r),
+        )
         for r in document.relations
     ]
 

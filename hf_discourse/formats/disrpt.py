@@ -21,16 +21,18 @@ HOW_TO_RESTORE = (
 _NEAR = 3  # tokens between a connective and its Arg2: room for punctuation and a modifier
 
 
-def token_file_for(path: Path) -> Path | None:
-    """The file that holds the tokens of a `.rels` file; `.conllu` has the better spacing."""
-    siblings = (path.with_suffix(suffix) for suffix in TOKEN_SUFFIXES)
-    return next(filter(Path.is_file, siblings), None)
+def token_file_for(path: Path) -> Path:
+    """The file that holds the tokens of a DISRPT file; `.conllu` has the better spacing."""
+    if path.suffix != ".rels":
+        return path
+    for suffix in TOKEN_SUFFIXES:
+        if path.with_suffix(suffix).is_file():
+            return path.with_suffix(suffix)
+    raise DiscourseError(f"{path}: needs the .conllu or .tok file of the same name beside it")
 
 
 def read_documents(path: Path, notes: list[Note], encoding: str = "utf-8") -> list[Document]:
-    token_file = token_file_for(path) if path.suffix == ".rels" else path
-    if token_file is None:
-        raise DiscourseError(f"{path}: needs the .conllu or .tok file of the same name beside it")
+    token_file = token_file_for(path)
     sources = read_token_file(token_file, encoding)
     rels_file = path.with_suffix(".rels")
     rows = read_rels(rels_file, encoding) if rels_file.is_file() else []

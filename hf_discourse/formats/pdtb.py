@@ -147,6 +147,10 @@ def _file_name(id: str, taken: set[str]) -> str:
     return f"{name}.txt"
 
 
+def format_spans(spans: Spans) -> str:
+    return ";".join(f"{start}..{end}" for start, end in spans)
+
+
 def _format_row(relation: Relation) -> str:
     if relation.type is None:
         raise DiscourseError("the PDTB Annotator format needs a type for every relation")
@@ -154,7 +158,7 @@ def _format_row(relation: Relation) -> str:
     fields[TYPE] = relation.type
     spans = {CONNECTIVE: relation.connective, ARG1: relation.arg1, ARG2: relation.arg2}
     for index, parts in spans.items():
-        fields[index] = ";".join(f"{start}..{end}" for start, end in parts)
+        fields[index] = format_spans(parts)
     for index, sense in zip(SENSES, relation.senses, strict=False):
         fields[index] = sense
     if relation.connective:

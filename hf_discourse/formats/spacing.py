@@ -1,4 +1,4 @@
-"""Undoing tokenisation (`School , and`, `我 在 这里`, `de_ a`) where no file records the spacing."""
+"""Undoing tokenisation (`School , and`, `我 在 这里`, `de_ a`) where the spacing is lost."""
 
 from collections.abc import Iterator
 
@@ -33,7 +33,9 @@ def natural_edits(text: str) -> list[Edit]:
     if len(regex.findall(r"\w [,.](?!\w)", text)) > len(regex.findall(r"\w[,.](?!\w)", text)):
         gaps += (match.span() for match in _TOKEN_GAP.finditer(text))
         gaps += _gaps_inside_quotes(text)
-        edits += ((*match.span(), _contract(*match.groups())) for match in _CONTRACTION.finditer(text))
+        edits += (
+            (*match.span(), _contract(*match.groups())) for match in _CONTRACTION.finditer(text)
+        )
     disjoint: list[Edit] = []
     for edit in sorted([*edits, *((start, end, "") for start, end in gaps)]):
         if not disjoint or edit[0] >= disjoint[-1][1]:

@@ -122,7 +122,9 @@ class ArgumentHead(nn.Module):
         target = torch.where(held, 0, joint.shape[1] - 1)
         possible = joint.gather(1, target[:, None]).squeeze(1) > FORBIDDEN / 2
         held &= possible
-        alone = cross_entropy(pointer_logits[held].flatten(0, 1), gold[held].flatten(), reduction="sum")
+        alone = cross_entropy(
+            pointer_logits[held].flatten(0, 1), gold[held].flatten(), reduction="sum"
+        )
         return cross_entropy(joint[possible], target[possible], reduction="sum") + alone / 3
 
     def decode(

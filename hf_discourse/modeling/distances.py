@@ -13,7 +13,11 @@ _PIECE_REACH = 9
 
 def positions(cues: Tensor, clause_starts: Tensor) -> Tensor:
     """(batch, length, unit): pieces, sentences, paragraphs, stops, pauses and clauses so far."""
-    steps = [torch.ones_like(clause_starts)[..., None], cues[..., _COUNTED], clause_starts[..., None]]
+    steps = [
+        torch.ones_like(clause_starts)[..., None],
+        cues[..., _COUNTED],
+        clause_starts[..., None],
+    ]
     return torch.cat([step.float() for step in steps], dim=-1).cumsum(dim=1)
 
 

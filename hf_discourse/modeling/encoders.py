@@ -15,7 +15,7 @@ from transformers import (
 from transformers.utils import logging
 
 from hf_discourse.errors import DiscourseError, first_line
-from hf_discourse.hub.fetching import fetch_model
+from hf_discourse.hub.fetching import find_encoder
 from hf_discourse.modeling.pieces import isolate_han
 from hf_discourse.modeling.settings import TAGS
 
@@ -37,7 +37,7 @@ def quiet_transformers() -> Iterator[None]:
 
 def load_encoder(name: str, revision: str | None = None) -> tuple[Any, Any]:
     """A pretrained encoder under a new tagging layer, and its tokenizer."""
-    folder = fetch_model(name, revision)
+    folder = find_encoder(name, revision)
     stock, tokenizer = load_stock(folder, new_tagger=True)
     isolate_han(tokenizer.backend_tokenizer)
     special = {key: str(token) for key, token in tokenizer.special_tokens_map.items()}

@@ -7,16 +7,17 @@ from enum import IntEnum
 import numpy as np
 import regex
 from numpy.typing import NDArray
-from sentencex import get_sentence_boundaries
 from tokenizers import Regex, Tokenizer, pre_tokenizers
 
 from hf_discourse.modeling.cleaning import clean
-from hf_discourse.spans import UNSPACED, OffsetMap, Span, Spans, is_filler, trim
+from hf_discourse.sentences import sentence_starts
+from hf_discourse.spans import UNSPACED, OffsetMap, Spans, is_filler, trim
 
-_INSIDE_WORD = regex.compile(rf"(?V1)(?<=[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]])(?=\w)(?![{UNSPACED}_])")
+_INSIDE_WORD = regex.compile(
+    rf"(?V1)(?<=[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]])(?=\w)(?![{UNSPACED}_])"
+)
 _STOPS, _PAUSES = frozenset(".?!。？！…"), frozenset(",;:，；：、—–")
 _SPACE_MARKERS = ("▁", "Ġ", "Ċ", "ĊĊ")
-_SPLITTER_CHUNK = regex.compile(r"[^\n]{1,5000}(?=\n|\Z)|[^\n]{1,5000}[.!?。！？]|[^\n]{1,5000}")
 
 
 class Cue(IntEnum):
@@ -96,8 +97,7 @@ class PieceCutter:
         ends[blank] = starts[blank]
         ends = np.maximum.accumulate(ends)
         cues = _piece_cues(text, starts, ends)
-        sentence_starts = _mark_sentences(text, starts, cues)
-        return Pieces(text, origin, ids, starts, ends, cues, sentence_starts)
+        return Pieces(text, origin, ids, starts, ends, cues, _mark_sentences(text, starts, cues))
 
 
 def _piece_cues(text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.bool_]:
@@ -120,21 +120,11 @@ def _piece_cues(text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]) -
     return cues
 
 
-def sentence_spans(text: str) -> list[Span]:
-    """Sentences of cleaned text. Chunks keep the splitter's time linear in the text's length."""
-    return [
-        (chunk.start() + sentence["start_index"], chunk.start() + sentence["end_index"])
-        for chunk in _SPLITTER_CHUNK.finditer(text)
-        for sentence in get_sentence_boundaries("en", chunk[0])
-    ]
-
-
 def _mark_sentences(
     text: str, starts: NDArray[np.int64], cues: NDArray[np.bool_]
 ) -> NDArray[np.int64]:
     """Set the sentence and paragraph cues, and return each sentence's first piece."""
-    offsets = [start for start, _ in sentence_spans(text)]
-    firsts = np.unique(starts.searchsorted([0, *offsets]))
+    firsts = np.unique(starts.searchsorted([0, *sentence_starts(text)]))
     paragraphs = starts.searchsorted([0, *(m.end() for m in regex.finditer("\n\n", text))])
     words = np.flatnonzero(cues[:, Cue.WORD])
     for cue, pieces in ((Cue.SENTENCE_START, firsts), (Cue.PARAGRAPH_START, paragraphs)):

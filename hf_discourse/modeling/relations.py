@@ -31,7 +31,13 @@ class RelationPooler(nn.Module):
         self.dropout = nn.Dropout(0.15)
 
     def forward(
-        self, states: Tensor, tags: Tensor, words: Tensor, rows: Tensor, pointers: Tensor, connective: Tensor
+        self,
+        states: Tensor,
+        tags: Tensor,
+        words: Tensor,
+        rows: Tensor,
+        pointers: Tensor,
+        connective: Tensor,
     ) -> tuple[Tensor, Tensor]:
         """Vectors (relation, 2 * width) without and with the connective.
 

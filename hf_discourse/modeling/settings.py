@@ -1,8 +1,13 @@
 """What a checkpoint's `config.json` holds under `discourse`."""
 
+from pathlib import Path
 from typing import Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from hf_discourse.errors import DiscourseError
+from hf_discourse.files import read_json
+from hf_discourse.modeling.layout import COMPACT_CONFIG, CONFIG, HEADS_FILE
 
 FORMAT_VERSION = 1
 TAGS = ("O", "B-CONN", "I-CONN", "B-ALTLEX", "I-ALTLEX")
@@ -31,3 +36,26 @@ class Settings(BaseModel):
     window: int
     width: int
     decoding: Decoding
+
+
+def read_settings(folder: Path, name: str) -> Settings:
+    """A model's settings, once it is known to be whole and of a format that we read."""
+    config = next(filter(Path.is_file, (folder / CONFIG, folder / COMPACT_CONFIG)), None)
+    if config is None:
+        raise DiscourseError(f"{name}: has no {CONFIG}, so it is not a finished checkpoint")
+    values = read_json(config).get("discourse")
+    if not isinstance(values, dict):
+        raise DiscourseError(f'{name}: is not an hf-discourse model; {CONFIG} has no "discourse"')
+    version = values.get("format_version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise DiscourseError(
+            f"{name}: has format version {version}, and this release reads up to "
+            f"{FORMAT_VERSION}; upgrade hf-discourse"
+        )
+    if not (folder / HEADS_FILE).is_file():
+        raise DiscourseError(f"{name}: its heads file, {HEADS_FILE}, is missing")
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise DiscourseError(f"{config}: discourse.{problem['loc'][0]}: {problem['msg']}") from None

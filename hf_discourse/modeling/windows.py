@@ -4,6 +4,7 @@ import random
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -31,7 +32,7 @@ def cut_points(pieces: Pieces, size: int) -> list[int]:
     cues = pieces.cues
     points = []
     edges = [*pieces.sentence_starts.tolist(), len(pieces)]
-    for start, end in zip(edges, edges[1:], strict=False):
+    for start, end in pairwise(edges):
         points.append(start)
         if end - start <= longest:
             continue
@@ -91,6 +92,8 @@ def window_tensors(
     for row, (pieces, window) in enumerate(windows):
         own = [*cutter.prefix, *pieces.ids[window.start : window.end].tolist(), *cutter.suffix]
         ids[row, : len(own)], mask[row, : len(own)] = own, 1
-        cues[row, shift : shift + window.end - window.start] = pieces.cues[window.start : window.end]
+        cues[row, shift : shift + window.end - window.start] = pieces.cues[
+            window.start : window.end
+        ]
     arrays = {"input_ids": ids, "attention_mask": mask, "cues": cues}
     return {name: torch.from_numpy(array) for name, array in arrays.items()}

@@ -95,7 +95,9 @@ def find_arguments(
         )
         optional = _tensor(may_lack_arg1[start : start + _ANCHORS_AT_ONCE], reading)
         pointers, shares = heads.argument.decode(reading.features, reading.cues, anchors, optional)
-        for draft, (a, b, c, d), share in zip(some, pointers.tolist(), shares.tolist(), strict=True):
+        for draft, (a, b, c, d), share in zip(
+            some, pointers.tolist(), shares.tolist(), strict=True
+        ):
             draft.extents = ((a, b + 1), (c, d + 1)) if share else ()
             draft.score *= share
     return [draft for draft in drafts if draft.extents]

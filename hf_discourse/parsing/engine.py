@@ -15,7 +15,9 @@ Batch = Sequence[tuple[Job, Window]]
 
 
 @torch.inference_mode()
-def run(model: DiscourseModel, jobs: Sequence[Job], batch_size: int, connectives_only: bool) -> None:
+def run(
+    model: DiscourseModel, jobs: Sequence[Job], batch_size: int, connectives_only: bool
+) -> None:
     """Fill in the jobs' drafts and answers. Windows of like length share a batch."""
     work = [(job, w) for job in jobs for w in dict.fromkeys([*job.windows, *job.questions])]
     work.sort(key=lambda item: item[1].end - item[1].start)

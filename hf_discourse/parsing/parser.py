@@ -8,6 +8,7 @@ import torch
 
 from hf_discourse.document import Document, check_length
 from hf_discourse.errors import DiscourseError
+from hf_discourse.modeling.checkpoint import load_model
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.modeling.windows import overlapping_windows
 from hf_discourse.parsing import engine
@@ -39,12 +40,12 @@ class Parser:
         device: str | None = None,
     ) -> "Parser":
         """Load the bundled model, a checkpoint folder, or a Hub id. CUDA is used when present."""
-        from hf_discourse.modeling.checkpoint import load_model
-
         device = device or ("cuda" if torch.cuda.is_available() else "cpu")
         return cls(load_model(model, revision).to(device))
 
-    def parse(self, text: str | Document, *, only: Literal["connectives"] | None = None) -> Document:
+    def parse(
+        self, text: str | Document, *, only: Literal["connectives"] | None = None
+    ) -> Document:
         """The text with its relations. `only="connectives"` skips arguments and senses."""
         return next(self.pipe([text], only=only))
 
@@ -107,5 +108,7 @@ class Parser:
 
 def _as_document(text: str | Document, index: int) -> Document:
     if not isinstance(text, str | Document):
-        raise TypeError(f"expected text {index} to be a str or a Document, not {type(text).__name__}")
+        raise TypeError(
+            f"expected text {index} to be a str or a Document, not {type(text).__name__}"
+        )
     return Document(str(index), text) if isinstance(text, str) else text

@@ -1,6 +1,6 @@
 """Running a parser over gold documents, for the scorer."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from hf_discourse.document import Document
@@ -8,10 +8,13 @@ from hf_discourse.evaluation.documents import score_labels, score_parses
 from hf_discourse.parsing.parser import Parser
 
 
-def score_parser(parser: Parser, gold: Iterable[Document]) -> dict[str, Any]:
+def score_parser(
+    parser: Parser, gold: Iterable[Document], on_document: Callable[[], object] = lambda: None
+) -> dict[str, Any]:
     """Every figure that both the corpus and the model have the layers for."""
     documents, parses, labelled = [], [], []
     for job in parser._classify(gold, clip=False):
+        on_document()
         documents.append(job.document)
         parses.append(job.parsed(parser._layers()))
         labelled.append([job.answers.get(index) for index in range(len(job.document.relations))])

@@ -71,6 +71,8 @@ def build_model(recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool) -> 
     for head in {"explicit_sense", "implicit_sense"}.intersection(heads):
         getattr(model.heads, head).counts.copy_(_sense_counts(counts[head], senses))
     _choose_trained_weights(stock, recipe, bf16)
+    if bf16 and not torch.cuda.is_available():  # the fused kernel's backward pass is slower there
+        stock.set_attn_implementation("eager")
     if not recipe.encoder_dropout:
         for module in stock.modules():
             if isinstance(module, nn.Dropout):

@@ -62,7 +62,9 @@ def _word_extent(pieces: Pieces, parts: Spans, holes: Spans) -> Span | None:
     hole_starts, hole_ends = {a for a, _ in holes}, {b for _, b in holes}
     while first > 0 and not (pieces.cues[first, Cue.WORD_START] or first in hole_ends):
         first -= 1
-    while last + 1 < len(pieces) and not (pieces.cues[last, Cue.WORD_END] or last + 1 in hole_starts):
+    while last + 1 < len(pieces) and not (
+        pieces.cues[last, Cue.WORD_END] or last + 1 in hole_starts
+    ):
         last += 1
     return first, last + 1
 
@@ -129,7 +131,9 @@ class Targets:
     def _add_tags(self, row: int, relations: list[Located], window: Window, shift: int) -> None:
         tags = self._tags[row]
         tags[:] = 0
-        parts = {(BEGIN_TAG[r.signal], *part) for r in relations if r.signal for part in r.connective}
+        parts = {
+            (BEGIN_TAG[r.signal], *part) for r in relations if r.signal for part in r.connective
+        }
         # Where gold spans overlap, a connective beats an AltLex, and a longer one a shorter one.
         for begin, start, end in sorted(parts, key=lambda p: (p[0], p[1] - p[2], p[1])):
             start, end = max(start, window.start) + shift, min(end, window.end) + shift

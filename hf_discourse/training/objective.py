@@ -33,7 +33,10 @@ class Objective(nn.Module):
         # A fixed divisor gives every relation the same weight, however full its batch is.
         relations = len(input_ids) * self.model.settings.window / _PIECES_PER_RELATION
         # Every parameter takes part in every step, as distributed training requires.
-        zero = sum(p.flatten()[0] for p in self.model.heads.parameters()) * 0 + reading.states[0, 0, 0] * 0
+        zero = (
+            sum(p.flatten()[0] for p in self.model.heads.parameters()) * 0
+            + reading.states[0, 0, 0] * 0
+        )
         losses = {head: sums.get(head, zero) / relations for head in self.weights}
         total = sum((self.weights[head] * loss for head, loss in losses.items()), zero)
         return total, {head: loss.detach() for head, loss in losses.items()}

@@ -48,6 +48,7 @@ class Recipe(_Strict):
     piece_dropout: float = Field(0.0, ge=0, lt=1)
     decoding: Decoding = Field(default_factory=Decoding)
     threads: int | None = Field(None, gt=0)
+    score_test: bool = False
     training: dict[str, Any] = Field(default_factory=dict)
 
     @field_validator("corpora", mode="before")
@@ -101,7 +102,9 @@ def read_recipe(path: Path, overrides: Sequence[str] = ()) -> Recipe:
         problem = error.errors()[0]
         key = ".".join(str(part) for part in problem["loc"] if part != "[key]")
         reason = "unknown recipe key" if problem["type"] == "extra_forbidden" else problem["msg"]
-        raise DiscourseError(f"{places.get(str(problem['loc'][0]), path)}: {key}: {reason}") from None
+        raise DiscourseError(
+            f"{places.get(str(problem['loc'][0]), path)}: {key}: {reason}"
+        ) from None
 
 
 def _read_yaml(path: Path) -> tuple[dict[str, Any], dict[str, int]]:

@@ -1,23 +1,56 @@
 """A training run, from its recipe to the finished checkpoint."""
 
+import hashlib
+import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import regex
 from transformers import TrainingArguments, set_seed
 
 from hf_discourse.corpora.corpus import Corpus
-from hf_discourse.corpora.loading import load_corpus
 from hf_discourse.errors import DiscourseError, first_line
+from hf_discourse.hub.models import push_model
+from hf_discourse.hub.publishing import Destination
+from hf_discourse.memory import reuse_freed_memory
+from hf_discourse.training import output
 from hf_discourse.training.building import build_model, count_labels, standardise
+from hf_discourse.training.data import load_corpora
 from hf_discourse.training.examples import prepare
+from hf_discourse.training.finishing import finish
 from hf_discourse.training.hardware import hardware_defaults, make_repeatable, use_cores
 from hf_discourse.training.mixture import Mixture
 from hf_discourse.training.objective import Objective
 from hf_discourse.training.recipe import Recipe
 from hf_discourse.training.trainer import DiscourseTrainer
+
+
+def train(recipe: Recipe) -> Path:
+    """Start the run, or carry on from where it stopped. Returns the finished checkpoint."""
+    if not recipe.training.get("output_dir"):
+        raise DiscourseError("the recipe has no output_dir; give one, or pass --output_dir")
+    folder = Path(recipe.training["output_dir"])
+    output.check_folder(folder, recipe)
+    args = training_arguments(recipe, has_dev=True)
+    with args.main_process_first(desc="fetching corpora"):
+        corpora = load_corpora(recipe)
+    digests = {corpus.name: _digest(corpus) for corpus in corpora}
+    output.check_data(folder, digests)
+    destination = _destination(recipe) if args.process_index == 0 else None
+    if output.is_finished(folder):
+        print(f"{folder} already holds this run, finished.", file=sys.stderr)
+    else:
+        trainer = build_trainer(recipe, corpora)
+        trainer.accelerator.wait_for_everyone()
+        if trainer.is_world_process_zero():
+            output.claim(folder, recipe, digests)
+        trainer.train(resume_from_checkpoint=_resume_point(recipe, folder))
+        if trainer.is_world_process_zero():
+            finish(trainer, corpora, folder)
+    if destination:
+        print(f"Published {push_model(destination, folder)}", file=sys.stderr)
+    return folder
 
 
 def training_arguments(recipe: Recipe, has_dev: bool) -> TrainingArguments:
@@ -45,6 +78,7 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
     use_cores(recipe.threads)
     if args.use_cpu:
         make_repeatable()
+        reuse_freed_memory()
     set_seed(args.seed)
     weighted = [(corpus["train"], use.weight) for corpus, use in uses]
     model = build_model(recipe, count_labels(weighted), args.bf16).to(args.device)
@@ -58,6 +92,37 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
     return DiscourseTrainer(Objective(model, recipe.heads), args, recipe, mixture, dev)
 
 
-def train(recipe: Recipe, corpora: Sequence[Corpus], resume: str | None) -> None:
-    trainer = build_trainer(recipe, corpora)
-    trainer.train(resume_from_checkpoint=resume)
+def _destination(recipe: Recipe) -> Destination | None:
+    """A missing token is refused before training. As in `Trainer`, the folder gives the name."""
+    asked = recipe.training
+    if not asked.get("push_to_hub"):
+        return None
+    destination = Destination(
+        asked.get("hub_model_id") or Path(asked["output_dir"]).resolve().name,
+        private=bool(asked.get("hub_private_repo")),
+        token=asked.get("hub_token"),
+        branch=asked.get("hub_revision"),
+    )
+    destination.check_token()
+    return destination
+
+
+def _resume_point(recipe: Recipe, folder: Path) -> str | None:
+    asked = recipe.training.get("resume_from_checkpoint")
+    if asked not in (None, "true", "false"):
+        if not (Path(asked) / "trainer_state.json").is_file():
+            raise DiscourseError(f"{asked}: is not a whole checkpoint of a run")
+        return str(asked)
+    last = None if asked == "false" else output.last_checkpoint(folder)
+    if last:
+        print(f"Resuming from {last}", file=sys.stderr)
+    return str(last) if last else None
+
+
+def _digest(corpus: Corpus) -> str:
+    documents = (*corpus["train"], *corpus.splits.get("dev", ()))
+    content = [
+        (d.text, [(r.type, r.connective, r.arg1, r.arg2, r.senses) for r in d.relations])
+        for d in documents
+    ]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()

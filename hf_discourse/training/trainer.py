@@ -14,7 +14,7 @@ from torch.utils.data import DataLoader
 from transformers import Trainer, TrainerCallback, TrainingArguments, set_seed
 
 from hf_discourse.document import Document
-from hf_discourse.evaluation.documents import headline
+from hf_discourse.evaluation.figures import headline
 from hf_discourse.parsing.parser import Parser
 from hf_discourse.parsing.scoring import score_parser
 from hf_discourse.training.mixture import Mixture, collate, mask_pieces
@@ -38,6 +38,17 @@ class _SeededSteps(TrainerCallback):
         set_seed((args.seed * 1_000_003 + step) % 2**32)
 
 
+class _SaveWhatIsScored(TrainerCallback):
+    """Any scored step may be the best one, and the last step is always a candidate."""
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        if state.global_step >= state.max_steps and args.eval_strategy == "steps":
+            control.should_evaluate = True
+
+    def on_evaluate(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        control.should_save |= args.save_strategy in ("steps", "epoch")
+
+
 class DiscourseTrainer(Trainer):
     loss_is_scaled_for_ga = False
 
@@ -55,7 +66,7 @@ class DiscourseTrainer(Trainer):
             data_collator=partial(collate, objective.model),
             train_dataset=mixture,
             eval_dataset=dict(dev) or None,
-            callbacks=[_SeededSteps(mixture)],
+            callbacks=[_SeededSteps(mixture), _SaveWhatIsScored()],
         )
         self.objective, self.recipe, self.dev = objective, recipe, dev
         self._head_losses: dict[str, list[Tensor]] = defaultdict(list)
@@ -63,7 +74,9 @@ class DiscourseTrainer(Trainer):
     def get_train_dataloader(self) -> DataLoader[Any]:
         mixture: Any = self.train_dataset
         batch_size = self.args.per_device_train_batch_size
-        return self.accelerator.prepare(DataLoader(mixture, batch_size, collate_fn=self.data_collator))
+        return self.accelerator.prepare(
+            DataLoader(mixture, batch_size, collate_fn=self.data_collator)
+        )
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         if self.optimizer is None:
@@ -117,7 +130,9 @@ class DiscourseTrainer(Trainer):
         }
         metrics[f"{metric_key_prefix}_score"] = sum(metrics.values()) / max(len(metrics), 1)
         self.log(dict(metrics))
-        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
+        self.control = self.callback_handler.on_evaluate(
+            self.args, self.state, self.control, metrics
+        )
         return metrics
 
     def _save(self, output_dir: str | None = None, state_dict: Any = None) -> None:
@@ -131,7 +146,11 @@ class DiscourseTrainer(Trainer):
         self.objective.load_state_dict(weights, strict=False)
 
     def _load_best_model(self) -> None:
-        self._load_from_checkpoint(str(self.state.best_model_checkpoint))
+        """Load the step with the best dev score, if any was scored and saved."""
+        # By its step, since the path in the state is stale once the folder has been moved.
+        best = Path(str(self.args.output_dir)) / f"checkpoint-{self.state.best_global_step}"
+        if best.is_dir():
+            self._load_from_checkpoint(str(best))
 
     def _save_optimizer_and_scheduler(self, output_dir: str) -> None:
         if not self.args.should_save:

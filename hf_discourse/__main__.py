@@ -1,0 +1,3 @@
+from hf_discourse.cli.app import main
+
+main()

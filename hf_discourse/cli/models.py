@@ -1,0 +1,37 @@
+"""`export` and `push`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from hf_discourse.cli import options
+
+
+def export(
+    folder: Annotated[Path, Argument(help="A new or empty folder.")],
+    model: options.Model = None,
+    revision: options.Revision = None,
+) -> None:
+    """Write a model as a full checkpoint, which the stock pipeline loads."""
+    from hf_discourse.hub.models import export_model
+
+    export_model(folder, model, revision)
+    print(f"Wrote {folder}")
+
+
+def push(
+    repo_id: Annotated[str, Argument(help="The model's repository, as USER/NAME.")],
+    model: options.Model = None,
+    private: options.Private = False,
+    dry_run: options.DryRun = False,
+) -> None:
+    """Publish a model to the Hub as a full checkpoint, in one commit."""
+    from hf_discourse.hub.publishing import Destination
+
+    destination = Destination(repo_id, private=private)
+    if not dry_run:
+        destination.check_token()
+    from hf_discourse.hub.models import push_model
+
+    print(push_model(destination, model, dry_run))

@@ -1,0 +1,24 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Model = Annotated[
+    str | None, Option(help="A checkpoint folder or a Hub id.", show_default="the bundled model")
+]
+Revision = Annotated[str | None, Option(help="A branch, tag or commit of a model on the Hub.")]
+Device = Annotated[str | None, Option(help="A torch device.", show_default="cuda when present")]
+DataDir = Annotated[
+    Path | None,
+    Option(help="The folder of corpora.", show_default="HF_DISCOURSE_DATA, or else the cache"),
+]
+Encoding = Annotated[str, Option(help="The input's encoding, such as cp1254, gb18030 or utf-16.")]
+CorpusEncoding = Annotated[
+    str | None, Option(help="The corpus files' encoding.", show_default="utf-8; latin-1 for PDTB")
+]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
+Private = Annotated[bool, Option("--private", help="Publish to a private repository.")]
+DryRun = Annotated[bool, Option("--dry-run", help="List what would be sent, and send nothing.")]

@@ -1,0 +1,55 @@
+"""`evaluate` and `score`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from hf_discourse.cli import options
+from hf_discourse.parsing.loading import ModelChoice
+
+
+def evaluate(
+    corpus: Annotated[str, Option(help="A corpus's name, a path, or HUB_DATASET_ID:NAME.")],
+    split: Annotated[str, Option(help="train, dev or test.")] = "test",
+    model: options.Model = None,
+    revision: options.Revision = None,
+    device: options.Device = None,
+    data_dir: options.DataDir = None,
+    encoding: options.CorpusEncoding = None,
+    as_json: options.Json = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Score a model on a corpus: from raw text, and given the gold arguments."""
+    from hf_discourse.corpora.loading import load_corpus
+    from hf_discourse.evaluation.printing import print_report
+    from hf_discourse.progress import progress_bar
+
+    documents = load_corpus(corpus, data_dir, encoding=encoding)[split]
+    parser = ModelChoice(model, revision, device, quiet).load()
+    from hf_discourse.parsing.scoring import score_parser
+
+    with progress_bar("Scoring", "document", len(documents), quiet) as bar:
+        report = score_parser(parser, documents, bar.update)
+    if as_json:
+        print(json.dumps({"corpus": corpus, "split": split} | report, indent=1))
+    else:
+        print_report(report)
+
+
+def score(
+    gold: Annotated[Path, Argument(help="A DISRPT .conllu, .tok or .rels file.")],
+    predicted: Annotated[Path, Argument(help="The same file with predictions.")],
+    encoding: options.Encoding = "utf-8",
+    as_json: options.Json = False,
+) -> None:
+    """Score DISRPT predictions as the shared task does."""
+    from hf_discourse.evaluation.disrpt import score_files
+
+    report = score_files(gold, predicted, encoding)
+    if as_json:
+        print(json.dumps(report))
+        return
+    for name, value in report.items():
+        print(f"{name:<17}{value:.4f}" if isinstance(value, float) else f"{name:<17}{value}")

@@ -1,0 +1,34 @@
+"""One relation a row, for spreadsheets."""
+
+import csv
+from collections.abc import Iterable
+from typing import TextIO
+
+from hf_discourse.document import Document
+from hf_discourse.files import BOM
+from hf_discourse.formats.pdtb import format_spans
+
+COLUMNS = (
+    *("document", "type", "senses", "connective", "arg1", "arg2", "score"),
+    *("connective_spans", "arg1_spans", "arg2_spans"),
+)
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def write_documents(documents: Iterable[Document], stream: TextIO) -> None:
+    stream.write(BOM)  # without it, Excel does not read the file as UTF-8
+    # Quoting every text keeps it in one cell where the spreadsheet also splits at semicolons.
+    writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(COLUMNS)
+    for document in documents:
+        for r in document.relations:
+            labels = (document.id, r.type or "", ";".join(r.senses))
+            texts = (*labels, r.connective_text, r.arg1_text, r.arg2_text)
+            spans = map(format_spans, (r.connective, r.arg1, r.arg2))
+            writer.writerow([*map(_inert, texts), r.score, *spans])
+
+
+def _inert(text: str) -> str:
+    """An apostrophe stops a spreadsheet from running the text as a formula."""
+    risky = text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r", "\n"))
+    return f"'{text}" if risky else text

@@ -1,0 +1,97 @@
+"""Models on disk.
+
+A *checkpoint* is a stock token-classification model, with our settings in its `config.json` and the
+heads in a second file. A *compact* model holds only LoRA's factors and the heads, and is merged
+onto its base encoder when it is loaded. It has no `adapter_config.json`, which would make the stock
+pipeline load it as something else.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+
+from hf_discourse.errors import DiscourseError, first_line
+from hf_discourse.hub.fetching import fetch_model
+from hf_discourse.modeling.encoders import load_encoder, load_stock, quiet_transformers
+from hf_discourse.modeling.layout import ADAPTER, COMPACT_CONFIG, CONFIG, HEADS_FILE
+from hf_discourse.modeling.model import DiscourseModel
+
+
+def load_model(name: str | Path | None = None, revision: str | None = None) -> DiscourseModel:
+    """The bundled model, a folder, or a Hub id."""
+    folder, settings = fetch_model(name, revision)
+    heads = _read_weights(folder / HEADS_FILE)
+    if (folder / CONFIG).is_file():
+        stock, tokenizer = load_stock(folder)
+    else:
+        stock, tokenizer = load_encoder(settings.base_model, settings.base_revision)
+        merge_factors(stock, _read_weights(folder / ADAPTER))
+    model = DiscourseModel(stock, tokenizer, settings)
+    try:
+        model.heads.load_state_dict(heads)
+    except RuntimeError:
+        raise DiscourseError(f"{folder / HEADS_FILE}: belongs to another model") from None
+    return model.eval()
+
+
+def save_checkpoint(model: DiscourseModel, folder: Path) -> None:
+    """Write a model whose LoRA, if it had any, is merged."""
+    if "connective" in model.settings.heads:
+        model.stock.classifier.load_state_dict(model.heads.stock_classifier())
+    else:  # every piece is O, and not noise from an untrained layer
+        for parameter in model.stock.classifier.parameters():
+            torch.nn.init.zeros_(parameter)
+    model.stock.config.discourse = model.settings.model_dump()
+    with quiet_transformers():
+        model.stock.save_pretrained(folder)
+        model.tokenizer.save_pretrained(folder)
+    save_file(model.heads.state_dict(), folder / HEADS_FILE)
+    share_like(folder / CONFIG)
+
+
+def save_compact(model: DiscourseModel, folder: Path) -> None:
+    """Write what a LoRA run learnt, in float16."""
+    factors = {}
+    for name, module in model.stock.base_model.named_modules():
+        if hasattr(module, "lora_A"):
+            down, up = module.lora_A["default"].weight, module.lora_B["default"].weight
+            up = up * module.scaling["default"]
+            # Their product has the layout of the weight, which GPT-2 stores transposed.
+            left, right = (down.T, up.T) if module.fan_in_fan_out else (up, down)
+            factors |= {f"{name}.left": left, f"{name}.right": right}
+    folder.mkdir()
+    save_file(_halved(factors), folder / ADAPTER)
+    heads = model.heads.state_dict() | _halved(dict(model.heads.named_parameters()))
+    save_file(heads, folder / HEADS_FILE)
+    config = json.dumps({"discourse": model.settings.model_dump()}, indent=2)
+    (folder / COMPACT_CONFIG).write_text(config + "\n", encoding="utf-8")
+    share_like(folder / COMPACT_CONFIG)
+
+
+@torch.no_grad()
+def merge_factors(stock: Any, factors: dict[str, Tensor]) -> None:
+    for name in {key.rpartition(".")[0] for key in factors}:
+        weight = stock.base_model.get_submodule(name).weight
+        weight.data = weight + factors[f"{name}.left"].float() @ factors[f"{name}.right"].float()
+
+
+def share_like(config: Path) -> None:
+    """safetensors writes files that only their owner can read."""
+    for weights in config.parent.glob("*.safetensors"):
+        weights.chmod(config.stat().st_mode)
+
+
+def _halved(tensors: dict[str, Any]) -> dict[str, Tensor]:
+    return {name: tensor.detach().half().contiguous() for name, tensor in tensors.items()}
+
+
+def _read_weights(path: Path) -> dict[str, Tensor]:
+    try:
+        return load_file(path)
+    except (OSError, SafetensorError) as error:
+        raise DiscourseError(f"{path}: cannot be read: {first_line(error)}") from None

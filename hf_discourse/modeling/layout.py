@@ -1,0 +1,16 @@
+"""The names of a model's files."""
+
+from pathlib import Path
+
+BUNDLED = Path(__file__).parent.parent / "bundled"
+
+CONFIG = "config.json"
+HEADS_FILE = "discourse_heads.safetensors"
+RECIPE = "recipe.yaml"
+METRICS = "metrics.json"
+CARD = "README.md"
+PLACEHOLDER_ID = "USER/MODEL"  # in a card, until the model is published
+
+COMPACT_FOLDER = "compact"
+COMPACT_CONFIG = "discourse.json"
+ADAPTER = "lora.safetensors"

@@ -1,0 +1,62 @@
+"""From a trained model to the checkpoint in its output folder."""
+
+import shutil
+import tempfile
+from collections.abc import Sequence
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from hf_discourse.corpora.corpus import Corpus
+from hf_discourse.files import write_json
+from hf_discourse.hub.model_card import write_card
+from hf_discourse.modeling.checkpoint import load_model, save_checkpoint, save_compact
+from hf_discourse.modeling.layout import COMPACT_FOLDER, METRICS, RECIPE
+from hf_discourse.parsing.parser import Parser
+from hf_discourse.parsing.scoring import score_parser
+from hf_discourse.training.output import move_in
+from hf_discourse.training.trainer import DiscourseTrainer
+
+
+def finish(trainer: DiscourseTrainer, corpora: Sequence[Corpus], folder: Path) -> None:
+    """Save the best model, score it as saved, and describe it."""
+    recipe, model = trainer.recipe, trainer.objective.model
+    trainer._load_best_model()
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as name:
+        draft = Path(name)
+        if recipe.lora:
+            # Merging by way of the compact files makes the two forms the very same model.
+            save_compact(model, draft / COMPACT_FOLDER)
+            model = load_model(draft / COMPACT_FOLDER).to(model.device)
+        save_checkpoint(model, draft)
+        parser = Parser(model)
+        scores = {"dev": {name: score_parser(parser, dev) for name, dev in trainer.dev.items()}}
+        if recipe.score_test:
+            tested = (corpus for corpus in corpora if "test" in corpus.splits)
+            scores["test"] = {c.name: score_parser(parser, c["test"]) for c in tested}
+        metrics = {
+            "corpora": {corpus.name: asdict(corpus.origin) for corpus in corpora},
+            "training": _training_record(trainer),
+            "scores": scores,
+        }
+        write_json(draft / METRICS, metrics)
+        shutil.copyfile(folder / RECIPE, draft / RECIPE)
+        write_card(draft, model)
+        move_in(draft, folder)
+
+
+def _training_record(trainer: DiscourseTrainer) -> dict[str, Any]:
+    state, args = trainer.state, trainer.args
+    return {
+        "steps": state.global_step,
+        "kept_step": state.best_global_step or state.global_step,
+        "processes": args.world_size,
+        "device": args.device.type,
+        "threads": torch.get_num_threads(),
+        "bfloat16": args.bf16,
+        "versions": {name: version(name) for name in ("hf-discourse", "torch", "transformers")},
+        "log": state.log_history,
+    }
