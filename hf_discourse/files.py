@@ -73,12 +73,14 @@ def staged(target: Path) -> Iterator[Path]:
     target = target.resolve()
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        workspace = Path(tempfile.mkdtemp(prefix=".partial-", dir=target.parent))
+        workspace = Path(
+            tempfile.mkdtemp(prefix=f".partial-{target.name[:40]}-", dir=target.parent)
+        )
     except OSError as error:
         raise DiscourseError(f"{target}: cannot be written: {error.strerror}") from None
     try:
-        yield workspace / target.name
-        (workspace / target.name).replace(target)
+        yield workspace / "draft"
+        (workspace / "draft").replace(target)
     finally:
         shutil.rmtree(workspace, ignore_errors=True)
 

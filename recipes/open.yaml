@@ -30,15 +30,15 @@ heads:
   implicit_sense: 1.2
 
 output_dir: runs/open
-max_steps: 3900
+max_steps: 3510
 eval_strategy: steps
-eval_steps: 975
+eval_steps: 1170
 save_steps: 195
 per_device_train_batch_size: 2
 learning_rate: 3.0e-4
 head_learning_rate: 8.0e-4
 lr_scheduler_type: warmup_stable_decay
-lr_scheduler_kwargs: {num_decay_steps: 2200, decay_type: linear}
+lr_scheduler_kwargs: {num_decay_steps: 2000, decay_type: linear}
 warmup_steps: 80
 weight_decay: 0.01
 adam_beta2: 0.98

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from hf_discourse.cli import options
 
@@ -12,11 +12,12 @@ def export(
     folder: Annotated[Path, Argument(help="A new or empty folder.")],
     model: options.Model = None,
     revision: options.Revision = None,
+    onnx: Annotated[bool, Option("--onnx", help="Add the encoder with int8 weights.")] = False,
 ) -> None:
     """Write a model as a full checkpoint, which the stock pipeline loads."""
     from hf_discourse.hub.models import export_model
 
-    export_model(folder, model, revision)
+    export_model(folder, model, revision, onnx)
     print(f"Wrote {folder}")
 
 

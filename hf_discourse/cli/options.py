@@ -5,11 +5,14 @@ from typing import Annotated
 
 from typer import Option
 
+from hf_discourse.backends import choice
+
 Model = Annotated[
     str | None, Option(help="A checkpoint folder or a Hub id.", show_default="the bundled model")
 ]
 Revision = Annotated[str | None, Option(help="A branch, tag or commit of a model on the Hub.")]
-Device = Annotated[str | None, Option(help="A torch device.", show_default="cuda when present")]
+Device = Annotated[str | None, Option(help="A torch device.", show_default="a GPU when present")]
+Backend = Annotated[choice.Backend, Option(help="What runs the encoder; auto is the fastest.")]
 DataDir = Annotated[
     Path | None,
     Option(help="The folder of corpora.", show_default="HF_DISCOURSE_DATA, or else the cache"),

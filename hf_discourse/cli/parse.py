@@ -18,7 +18,9 @@ def parse(
         Argument(help="Text files, folders or JSON Lines files.", show_default="standard input"),
     ] = None,
     text: Annotated[list[str] | None, Option(help="A text to parse.")] = None,
-    output: Annotated[Path | None, Option("--output", "-o", help="Where to write.")] = None,
+    output: Annotated[
+        str | None, Option("--output", "-o", help="A file, or FOLDER/ for resumable shards.")
+    ] = None,
     format: Annotated[
         Format | None, Option(show_default="by the output's suffix; table on a terminal; jsonl")
     ] = None,
@@ -27,17 +29,27 @@ def parse(
     ] = None,
     model: options.Model = None,
     revision: options.Revision = None,
+    backend: options.Backend = "auto",
     device: options.Device = None,
     encoding: options.Encoding = "utf-8",
     input_format: Annotated[InputFormat, Option(help="How to read the input.")] = "auto",
+    dataset: Annotated[
+        str | None, Option(help="A dataset's Hub id, folder or Parquet file.")
+    ] = None,
+    config: Annotated[str | None, Option(help="The dataset's configuration.")] = None,
+    split: Annotated[str, Option(help="The dataset's split.")] = "train",
+    column: Annotated[str, Option(help="The dataset's column of text.")] = "text",
     quiet: options.Quiet = False,
 ) -> None:
     """Find the relations in raw text, with their connectives, arguments and senses."""
-    from hf_discourse.parsing.batch import Inputs, parse_to
+    from hf_discourse.formats.dataset_rows import DatasetSource
+    from hf_discourse.parsing.batch import parse_to
+    from hf_discourse.parsing.inputs import Inputs
 
-    inputs = Inputs(text or [], paths or [], encoding, input_format)
-    parse_to(output, format, inputs, ModelChoice(model, revision, device, quiet), only)
-    if inputs.rejected:
+    rows = DatasetSource(dataset, config, split, column) if dataset else None
+    inputs = Inputs(text or [], paths or [], rows, encoding, input_format)
+    choice = ModelChoice(model, revision, backend, device, quiet)
+    if not parse_to(output, format, inputs, choice, only):
         raise Exit(1)
 
 
@@ -47,6 +59,7 @@ def predict(
     altlex: Annotated[bool, Option("--altlex", help="Tag AltLex signals as well.")] = False,
     model: options.Model = None,
     revision: options.Revision = None,
+    backend: options.Backend = "auto",
     device: options.Device = None,
     encoding: options.Encoding = "utf-8",
     quiet: options.Quiet = False,
@@ -56,7 +69,7 @@ def predict(
     from hf_discourse.parsing import disrpt
 
     check_not_input(output, [file])
-    choice = ModelChoice(model, revision, device, quiet)
+    choice = ModelChoice(model, revision, backend, device, quiet)
     with open_staged(output, encoding) as stream:
         filled, masked = disrpt.predict(file, choice.load, altlex, encoding)
         stream.write(filled)

@@ -15,6 +15,7 @@ def evaluate(
     split: Annotated[str, Option(help="train, dev or test.")] = "test",
     model: options.Model = None,
     revision: options.Revision = None,
+    backend: options.Backend = "torch-float32",
     device: options.Device = None,
     data_dir: options.DataDir = None,
     encoding: options.CorpusEncoding = None,
@@ -27,10 +28,10 @@ def evaluate(
     from hf_discourse.progress import progress_bar
 
     documents = load_corpus(corpus, data_dir, encoding=encoding)[split]
-    parser = ModelChoice(model, revision, device, quiet).load()
+    parser = ModelChoice(model, revision, backend, device, quiet).load()
     from hf_discourse.parsing.scoring import score_parser
 
-    with progress_bar("Scoring", "document", len(documents), quiet) as bar:
+    with progress_bar("Scoring", "char", sum(len(d.text) for d in documents), quiet) as bar:
         report = score_parser(parser, documents, bar.update)
     if as_json:
         print(json.dumps({"corpus": corpus, "split": split} | report, indent=1))

@@ -6,15 +6,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from hf_discourse.backends.conversion import convert
 from hf_discourse.files import read_text, staged_folder, write_text
 from hf_discourse.hub.fetching import fetch_model
 from hf_discourse.hub.model_card import write_card
 from hf_discourse.hub.publishing import Destination, listing
 from hf_discourse.modeling.checkpoint import load_model, save_checkpoint
-from hf_discourse.modeling.layout import CARD, METRICS, PLACEHOLDER_ID, RECIPE
+from hf_discourse.modeling.layout import CARD, METRICS, ONNX_FOLDER, PLACEHOLDER_ID, RECIPE
 
 
-def export_model(target: Path, name: str | Path | None = None, revision: str | None = None) -> None:
+def export_model(
+    target: Path, name: str | Path | None = None, revision: str | None = None, onnx: bool = False
+) -> None:
     """Write a model, the bundled one by default, as a checkpoint for the stock pipeline."""
     with staged_folder(target) as folder:
         source, _ = fetch_model(name, revision)
@@ -25,6 +28,9 @@ def export_model(target: Path, name: str | Path | None = None, revision: str | N
                 shutil.copyfile(source / file, folder / file)
         if not (folder / CARD).exists() and all((folder / f).exists() for f in (RECIPE, METRICS)):
             write_card(folder, model)
+        if onnx:
+            (folder / ONNX_FOLDER).mkdir()
+            convert(folder, folder / ONNX_FOLDER)
 
 
 def push_model(destination: Destination, name: str | Path | None, dry_run: bool = False) -> str:

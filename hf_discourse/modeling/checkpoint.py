@@ -11,13 +11,12 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from torch import Tensor
 
-from hf_discourse.errors import DiscourseError, first_line
 from hf_discourse.hub.fetching import fetch_model
 from hf_discourse.modeling.encoders import load_encoder, load_stock, quiet_transformers
+from hf_discourse.modeling.heads import read_weights
 from hf_discourse.modeling.layout import ADAPTER, COMPACT_CONFIG, CONFIG, HEADS_FILE
 from hf_discourse.modeling.model import DiscourseModel
 
@@ -25,17 +24,13 @@ from hf_discourse.modeling.model import DiscourseModel
 def load_model(name: str | Path | None = None, revision: str | None = None) -> DiscourseModel:
     """The bundled model, a folder, or a Hub id."""
     folder, settings = fetch_model(name, revision)
-    heads = _read_weights(folder / HEADS_FILE)
     if (folder / CONFIG).is_file():
         stock, tokenizer = load_stock(folder)
     else:
         stock, tokenizer = load_encoder(settings.base_model, settings.base_revision)
-        merge_factors(stock, _read_weights(folder / ADAPTER))
+        merge_factors(stock, read_weights(folder / ADAPTER))
     model = DiscourseModel(stock, tokenizer, settings)
-    try:
-        model.heads.load_state_dict(heads)
-    except RuntimeError:
-        raise DiscourseError(f"{folder / HEADS_FILE}: belongs to another model") from None
+    model.heads.load(folder)
     return model.eval()
 
 
@@ -56,7 +51,7 @@ def save_checkpoint(model: DiscourseModel, folder: Path) -> None:
 
 def save_compact(model: DiscourseModel, folder: Path) -> None:
     """Write what a LoRA run learnt, in float16."""
-    factors = {}
+    factors: dict[str, Tensor] = {}
     for name, module in model.stock.base_model.named_modules():
         if hasattr(module, "lora_A"):
             down, up = module.lora_A["default"].weight, module.lora_B["default"].weight
@@ -88,10 +83,3 @@ def share_like(config: Path) -> None:
 
 def _halved(tensors: dict[str, Any]) -> dict[str, Tensor]:
     return {name: tensor.detach().half().contiguous() for name, tensor in tensors.items()}
-
-
-def _read_weights(path: Path) -> dict[str, Tensor]:
-    try:
-        return load_file(path)
-    except (OSError, SafetensorError) as error:
-        raise DiscourseError(f"{path}: cannot be read: {first_line(error)}") from None

@@ -1,13 +1,18 @@
 """Everything that reads the encoder's states."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 from torchcrf import CRF
 
+from hf_discourse.errors import DiscourseError, first_line
 from hf_discourse.modeling.arguments import FORBIDDEN, ArgumentHead
+from hf_discourse.modeling.layout import HEADS_FILE
 from hf_discourse.modeling.pieces import Cue
 from hf_discourse.modeling.relations import RelationPooler, SenseHead, TypeHead
 from hf_discourse.modeling.settings import TAGS, Settings
@@ -76,6 +81,13 @@ class Heads(nn.Module):
         if "implicit_sense" in self.names:
             self.implicit_sense = SenseHead(2 * width, settings.senses)
 
+    def load(self, folder: Path) -> None:
+        weights = read_weights(folder / HEADS_FILE)
+        try:
+            self.load_state_dict(weights)
+        except RuntimeError:
+            raise DiscourseError(f"{folder / HEADS_FILE}: belongs to another model") from None
+
     def read(self, hidden: Tensor, cues: Tensor, attention_mask: Tensor) -> Reading:
         mask = attention_mask.bool()
         states = self.dropout((hidden.float() - self.mean) / self.deviation)
@@ -97,6 +109,13 @@ class Heads(nn.Module):
         """The connective layer with the standardisation folded in, for the stock model."""
         weight = self.connective.weight / self.deviation
         return {"weight": weight, "bias": self.connective.bias - weight @ self.mean}
+
+
+def read_weights(path: Path) -> dict[str, Tensor]:
+    try:
+        return load_file(path)
+    except (OSError, SafetensorError) as error:
+        raise DiscourseError(f"{path}: cannot be read: {first_line(error)}") from None
 
 
 def _bio_crf() -> CRF:

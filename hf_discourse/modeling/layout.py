@@ -14,3 +14,8 @@ PLACEHOLDER_ID = "USER/MODEL"  # in a card, until the model is published
 COMPACT_FOLDER = "compact"
 COMPACT_CONFIG = "discourse.json"
 ADAPTER = "lora.safetensors"
+
+ONNX_FOLDER = "onnx"
+ONNX_GRAPH = "encoder_int8.onnx"
+ONNX_INFO = "conversion.json"
+TOKENIZER = "tokenizer.json"

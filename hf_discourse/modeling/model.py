@@ -1,11 +1,11 @@
 """One shared encoder with its heads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from functools import cached_property
 from typing import Any
 
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from hf_discourse.modeling.heads import Heads, Reading
@@ -13,20 +13,18 @@ from hf_discourse.modeling.pieces import PieceCutter, Pieces
 from hf_discourse.modeling.settings import Settings
 from hf_discourse.modeling.windows import Window, window_tensors
 
+Inputs = dict[str, Tensor]
 
-class DiscourseModel(nn.Module):
-    """`stock` is a token-classification model. Its encoder is the one that every head reads."""
 
-    def __init__(self, stock: Any, tokenizer: Any, settings: Settings) -> None:
+class HeadedEncoder(nn.Module):
+    """What the parser needs of a model, whatever runs its encoder."""
+
+    def __init__(
+        self, cutter: PieceCutter, settings: Settings, width: int, pad_id: int = 0
+    ) -> None:
         super().__init__()
-        self.stock = stock
-        self.tokenizer = tokenizer
-        self.settings = settings
-        self.heads = Heads(stock.config.hidden_size, settings)
-
-    @cached_property
-    def cutter(self) -> PieceCutter:
-        return PieceCutter(self.tokenizer.backend_tokenizer)
+        self.cutter, self.settings, self._pad_id = cutter, settings, pad_id
+        self.heads = Heads(width, settings)
 
     @property
     def window_size(self) -> int:
@@ -37,14 +35,40 @@ class DiscourseModel(nn.Module):
     def device(self) -> torch.device:
         return self.heads.mean.device
 
-    def inputs(self, windows: Sequence[tuple[Pieces, Window]]) -> dict[str, Tensor]:
-        return window_tensors(windows, self.cutter, self.tokenizer.pad_token_id or 0)
+    def inputs(self, windows: Sequence[tuple[Pieces, Window]]) -> Inputs:
+        return window_tensors(windows, self.cutter, self._pad_id)
+
+    def encode_batches(self, batches: Iterable[Inputs]) -> Iterator[tuple[Inputs, Tensor]]:
+        """Each batch on the model's device, with its states (batch, length, width)."""
+        raise NotImplementedError
+
+
+class DiscourseModel(HeadedEncoder):
+    """`stock` is a token-classification model. Its encoder is the one that every head reads."""
+
+    def __init__(self, stock: Any, tokenizer: Any, settings: Settings) -> None:
+        # A copy, because callers of the original switch its truncation and padding.
+        cutter = PieceCutter(Tokenizer.from_str(tokenizer.backend_tokenizer.to_str()))
+        super().__init__(cutter, settings, stock.config.hidden_size, tokenizer.pad_token_id or 0)
+        self.stock, self.tokenizer = stock, tokenizer
+        self.encodes_apart = False
 
     def encode(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
-        # Weights that training keeps in bfloat16 need autocast when they are scored, too.
-        halved = any(p.dtype == torch.bfloat16 for p in self.stock.parameters())
-        with torch.autocast(self.device.type, torch.bfloat16) if halved else nullcontext():
+        # Where some weights are kept in a half precision, autocast joins them to the others.
+        half = next((p.dtype for p in self.stock.parameters() if p.dtype != torch.float32), None)
+        with torch.autocast(self.device.type, half) if half else nullcontext():
             return self.stock.base_model(input_ids=input_ids, attention_mask=attention_mask)[0]
+
+    def encode_batches(self, batches: Iterable[Inputs]) -> Iterator[tuple[Inputs, Tensor]]:
+        for batch in batches:
+            inputs = {name: tensor.to(self.device) for name, tensor in batch.items()}
+            ids, mask = inputs["input_ids"], inputs["attention_mask"]
+            if not self.encodes_apart:
+                yield inputs, self.encode(ids, mask)
+                continue
+            lengths = enumerate(mask.sum(dim=1).tolist())
+            rows = [self.encode(ids[None, i, :n], mask[None, i, :n])[0] for i, n in lengths]
+            yield inputs, nn.utils.rnn.pad_sequence(rows, batch_first=True)
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor, cues: Tensor) -> Reading:
         hidden = self.encode(input_ids, attention_mask)

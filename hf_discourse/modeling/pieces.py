@@ -17,6 +17,8 @@ _INSIDE_WORD = regex.compile(
     rf"(?V1)(?<=[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]])(?=\w)(?![{UNSPACED}_])"
 )
 _STOPS, _PAUSES = frozenset(".?!。？！…"), frozenset(",;:，；：、—–")
+# A tokenizer needs a few hundred bytes a character, so a long text is cut before spaces.
+_CHUNK = regex.compile(r"(?s).{1,50000}(?:\Z|(?<=\S)(?=\s))|.{1,50000}")
 _SPACE_MARKERS = ("▁", "Ġ", "Ċ", "ĊĊ")
 
 
@@ -74,30 +76,34 @@ class Pieces:
 
 class PieceCutter:
     def __init__(self, tokenizer: Tokenizer) -> None:
-        # A copy, because callers of the original switch its truncation and padding.
-        self._tokenizer = Tokenizer.from_str(tokenizer.to_str())
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
-        self._tokenizer.encode_special_tokens = True  # "<s>" in a user's text is just text
+        self.tokenizer = tokenizer
+        self.tokenizer.no_truncation()
+        self.tokenizer.no_padding()
+        self.tokenizer.encode_special_tokens = True  # "<s>" in a user's text is just text
         self._blank_ids = [
             id for marker in _SPACE_MARKERS if (id := tokenizer.token_to_id(marker)) is not None
         ]
-        probe = self._tokenizer.encode("a")
+        probe = self.tokenizer.encode("a")
         words = [index for index, added in enumerate(probe.special_tokens_mask) if not added]
         self.prefix: list[int] = probe.ids[: words[0]]
         self.suffix: list[int] = probe.ids[words[-1] + 1 :]
 
     def __call__(self, given: str) -> Pieces:
         text, origin = clean(given)
-        encoding = self._tokenizer.encode(text, add_special_tokens=False)
-        ids = np.array(encoding.ids, dtype=np.int64)
-        starts, ends = np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2).T.copy()
+        parts = [self._encode(chunk[0], chunk.start()) for chunk in _CHUNK.finditer(text)]
+        ids, starts, ends = np.concatenate([np.empty((0, 3), np.int64), *parts]).T.copy()
         # A lone space marker claims the next piece's first character.
         blank = np.isin(ids, self._blank_ids)
         ends[blank] = starts[blank]
         ends = np.maximum.accumulate(ends)
         cues = _piece_cues(text, starts, ends)
         return Pieces(text, origin, ids, starts, ends, cues, _mark_sentences(text, starts, cues))
+
+    def _encode(self, text: str, offset: int) -> NDArray[np.int64]:
+        """Each piece's id, start and end."""
+        encoding = self.tokenizer.encode(text, add_special_tokens=False)
+        places = np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2) + offset
+        return np.column_stack([np.array(encoding.ids, dtype=np.int64), places])
 
 
 def _piece_cues(text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.bool_]:

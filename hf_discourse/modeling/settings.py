@@ -20,10 +20,10 @@ HEADS: tuple[Head, ...] = get_args(Head)
 class Decoding(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    site_threshold: float = Field(0.4, gt=0, lt=1)
+    site_threshold: float = Field(default=0.4, gt=0, lt=1)
     """The probability above which a relation with no connective is reported."""
-    type_balance: float = Field(0.5, ge=0, le=1)
-    sense_balance: float = Field(0.3, ge=0, le=1)
+    type_balance: float = Field(default=0.5, ge=0, le=1)
+    sense_balance: float = Field(default=0.3, ge=0, le=1)
     """How far to discount a class for being frequent: 0 favours accuracy, 1 mean recall."""
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, groupby
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -12,6 +13,7 @@ from hf_discourse.modeling.arguments import ANCHOR_KINDS, PARTNER_REACH, SITE, A
 from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.pieces import Cue
 from hf_discourse.modeling.settings import BEGIN_TAG, Decoding
+from hf_discourse.modeling.viterbi import best_paths
 from hf_discourse.spans import Span, Spans
 
 _UNSIGNALLED_TYPES = [name for name in TYPES if name not in SIGNALLED_TYPES]
@@ -34,20 +36,20 @@ class Draft:
 
 def find_connectives(heads: Heads, reading: Reading) -> list[Draft]:
     """One draft for each tagged span."""
-    likely = reading.tags.softmax(dim=-1).tolist()
-    words = reading.cues[..., Cue.WORD].tolist()
+    paths = best_paths(heads.crf, reading.tags, reading.mask)
+    likely = reading.tags.softmax(dim=-1).cpu().numpy()
+    words = reading.cues[..., Cue.WORD].cpu().numpy()
     kinds = {begin: kind for kind, begin in BEGIN_TAG.items()}
     drafts = []
-    for row, tags in enumerate(heads.crf.decode(reading.tags, reading.mask)):
-        for start, tag in enumerate(tags):
-            if tag not in kinds:
-                continue
-            end = start + 1
-            while end < len(tags) and tags[end] == tag + 1:
-                end += 1
-            if inside := [column for column in range(start, end) if words[row][column]]:
-                score = sum(likely[row][column][tags[column]] for column in inside) / len(inside)
-                drafts.append(Draft(row, kinds[tag], ((inside[0], inside[-1] + 1),), True, score))
+    for row, start in np.argwhere(np.isin(paths, list(kinds))).tolist():
+        tags, end = paths[row], start + 1
+        while end < len(tags) and tags[end] == tags[start] + 1:
+            end += 1
+        if inside := [column for column in range(start, end) if words[row, column]]:
+            score = float(likely[row, inside, tags[inside]].mean())
+            drafts.append(
+                Draft(row, kinds[tags[start]], ((inside[0], inside[-1] + 1),), True, score)
+            )
     return drafts
 
 

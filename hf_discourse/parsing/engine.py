@@ -1,31 +1,39 @@
 """Running the model over the windows of several documents, one encoder pass a window."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import torch
 
+from hf_discourse.hardware import survive_fork
 from hf_discourse.modeling.heads import Reading
-from hf_discourse.modeling.model import DiscourseModel
+from hf_discourse.modeling.model import HeadedEncoder
 from hf_discourse.modeling.windows import Window
 from hf_discourse.parsing import decoding
 from hf_discourse.parsing.decoding import Draft
 from hf_discourse.parsing.jobs import Job, shifted
 
 Batch = Sequence[tuple[Job, Window]]
+Progress = Callable[[int], object]
+"""Is told how many more characters have been read."""
 
 
 @torch.inference_mode()
 def run(
-    model: DiscourseModel, jobs: Sequence[Job], batch_size: int, connectives_only: bool
+    model: HeadedEncoder,
+    jobs: Sequence[Job],
+    batch_size: int,
+    connectives_only: bool,
+    progress: Progress | None,
 ) -> None:
     """Fill in the jobs' drafts and answers. Windows of like length share a batch."""
+    survive_fork()
     work = [(job, w) for job in jobs for w in dict.fromkeys([*job.windows, *job.questions])]
-    work.sort(key=lambda item: item[1].end - item[1].start)
+    work.sort(key=lambda item: item[1].start - item[1].end)
     parsed = {(id(job), window) for job in jobs for window in job.windows}
-    for start in range(0, len(work), batch_size):
-        batch = work[start : start + batch_size]
-        inputs = model.inputs([(job.pieces, window) for job, window in batch])
-        reading = model(**{name: tensor.to(model.device) for name, tensor in inputs.items()})
+    batches = [work[start : start + batch_size] for start in range(0, len(work), batch_size)]
+    tensors = (model.inputs([(job.pieces, window) for job, window in batch]) for batch in batches)
+    for batch, (inputs, hidden) in zip(batches, model.encode_batches(tensors), strict=True):
+        reading = model.heads.read(hidden, inputs["cues"], inputs["attention_mask"])
         # Added to a column of the batch, a row's shift gives a piece of its document.
         shifts = [window.start - len(model.cutter.prefix) for _, window in batch]
         for draft in _parse(model, reading, batch, shifts, connectives_only):
@@ -35,10 +43,12 @@ def run(
                 draft.extents = shifted(draft.extents, shifts[draft.row])
                 job.drafts.append(draft)
         _answer(model, reading, batch, shifts)
+        if progress:
+            progress(sum(job.share(window) for job, window in batch if (id(job), window) in parsed))
 
 
 def _parse(
-    model: DiscourseModel, reading: Reading, batch: Batch, shifts: list[int], connectives_only: bool
+    model: HeadedEncoder, reading: Reading, batch: Batch, shifts: list[int], connectives_only: bool
 ) -> list[Draft]:
     def is_owned(draft: Draft) -> bool:
         window = batch[draft.row][1]
@@ -63,7 +73,7 @@ def _parse(
     return drafts
 
 
-def _answer(model: DiscourseModel, reading: Reading, batch: Batch, shifts: list[int]) -> None:
+def _answer(model: HeadedEncoder, reading: Reading, batch: Batch, shifts: list[int]) -> None:
     asked = [
         (row, job, question)
         for row, (job, window) in enumerate(batch)

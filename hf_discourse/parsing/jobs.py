@@ -32,6 +32,11 @@ class Job:
     drafts: list[Draft] = field(default_factory=list)
     answers: dict[int, Relation] = field(default_factory=dict)
 
+    def share(self, window: Window) -> int:
+        """About how many of the document's characters a window answers for."""
+        characters, pieces = len(self.document.text), len(self.pieces)
+        return characters * window.own_end // pieces - characters * window.own_start // pieces
+
     def ask(self, size: int, clip: bool) -> None:
         """Find each given relation a window: a parsing one if any holds it, or else its own.
 

@@ -1,7 +1,11 @@
 """A model as a command names it. Nothing heavy is imported until it is loaded."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
+
+from hf_discourse.backends.choice import Backend, Placement, place
+from hf_discourse.launch import is_launched
 
 if TYPE_CHECKING:
     from hf_discourse.parsing.parser import Parser
@@ -11,18 +15,23 @@ if TYPE_CHECKING:
 class ModelChoice:
     name: str | None = None
     revision: str | None = None
+    backend: Backend = "auto"
     device: str | None = None
     quiet: bool = False
 
-    def load(self) -> "Parser":
+    @cached_property
+    def placement(self) -> Placement:
         from huggingface_hub.utils import disable_progress_bars
-
-        from hf_discourse.hub.fetching import fetch_model
 
         if self.quiet:
             disable_progress_bars()
-        # A missing model is refused before the wait for torch.
-        folder, _ = fetch_model(self.name, self.revision)
+        return place(self.name, self.revision, self.backend, self.device)
+
+    def load(self) -> "Parser":
+        placement = self.placement
+        from hf_discourse.hardware import use_cores
         from hf_discourse.parsing.parser import Parser
 
-        return Parser.from_pretrained(folder, device=self.device)
+        if is_launched():
+            use_cores()
+        return Parser(placement.load(self.quiet), placement)

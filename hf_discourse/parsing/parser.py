@@ -1,20 +1,22 @@
 """The parser that programs call."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-import torch
-
+from hf_discourse.backends.cache import model_key
+from hf_discourse.backends.choice import Backend, Placement, place
 from hf_discourse.document import Document, check_length
 from hf_discourse.errors import DiscourseError
-from hf_discourse.modeling.checkpoint import load_model
-from hf_discourse.modeling.model import DiscourseModel
+from hf_discourse.modeling.model import HeadedEncoder
 from hf_discourse.modeling.windows import overlapping_windows
 from hf_discourse.parsing import engine
+from hf_discourse.parsing.engine import Progress
 from hf_discourse.parsing.jobs import Job
 
-_BATCHES_AHEAD = 4  # read this far ahead, to find windows of like length
+_BATCH_SIZE = 8
+_BATCHES_AHEAD = 8  # read this far ahead, to find windows of like length
 _LAYER_OF_HEAD = {
     "connective": "connectives",
     "site": "sites",
@@ -28,8 +30,8 @@ _LAYER_OF_HEAD = {
 class Parser:
     """Finds the discourse relations of raw text. Make one with `Parser.from_pretrained()`."""
 
-    def __init__(self, model: DiscourseModel) -> None:
-        self._model = model.eval()
+    def __init__(self, model: HeadedEncoder, placement: Placement | None = None) -> None:
+        self._model, self._placement = model.eval(), placement
 
     @classmethod
     def from_pretrained(
@@ -37,11 +39,15 @@ class Parser:
         model: str | Path | None = None,
         *,
         revision: str | None = None,
+        backend: Backend = "auto",
         device: str | None = None,
     ) -> "Parser":
-        """Load the bundled model, a checkpoint folder, or a Hub id. CUDA is used when present."""
-        device = device or ("cuda" if torch.cuda.is_available() else "cpu")
-        return cls(load_model(model, revision).to(device))
+        """Load the bundled model, a checkpoint folder, or a Hub id.
+
+        By default it runs in torch on a GPU, and on a CPU in ONNX Runtime with int8 weights.
+        """
+        placement = place(model, revision, backend, device)
+        return cls(placement.load(), placement)
 
     def parse(
         self, text: str | Document, *, only: Literal["connectives"] | None = None
@@ -53,7 +59,7 @@ class Parser:
         self,
         texts: Iterable[str | Document],
         *,
-        batch_size: int = 8,
+        batch_size: int = _BATCH_SIZE,
         only: Literal["connectives"] | None = None,
     ) -> Iterator[Document]:
         """Parse texts lazily and in order, `batch_size` windows at a time.
@@ -64,11 +70,25 @@ class Parser:
             raise TypeError("pipe() takes many texts; use parse() for one")
         if only not in (None, "connectives") or batch_size < 1:
             raise ValueError('expected only to be None or "connectives", and a positive batch_size')
+        return self._pipe((_as_document(text, i) for i, text in enumerate(texts)), batch_size, only)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """`Dataset.map` hashes a parser and sends it to workers: it travels as its name."""
+        if self._placement is None:
+            raise TypeError("only a parser made by from_pretrained() can be sent to a process")
+        return _reopen, (self._placement, model_key(self._placement.folder))
+
+    def _pipe(
+        self,
+        documents: Iterable[Document],
+        batch_size: int = _BATCH_SIZE,
+        only: str | None = None,
+        progress: Progress | None = None,
+    ) -> Iterator[Document]:
         if "connective" not in self._model.settings.heads:
             raise DiscourseError("this model has no connective head, so it cannot parse raw text")
         layers = self._layers(only is not None)
-        documents = (_as_document(text, index) for index, text in enumerate(texts))
-        jobs = self._run(map(self._job, documents), batch_size, only is not None)
+        jobs = self._run(map(self._job, documents), batch_size, only is not None, progress)
         return (job.parsed(layers) for job in jobs)
 
     def _layers(self, connectives_only: bool = False) -> frozenset[str]:
@@ -83,19 +103,19 @@ class Parser:
         return Job(document, pieces, overlapping_windows(pieces, self._model.window_size))
 
     def _run(
-        self, jobs: Iterable[Job], batch_size: int = 8, connectives_only: bool = False
+        self,
+        jobs: Iterable[Job],
+        batch_size: int = _BATCH_SIZE,
+        connectives_only: bool = False,
+        progress: Progress | None = None,
     ) -> Iterator[Job]:
-        waiting: list[Job] = []
-        for job in jobs:
-            waiting.append(job)
-            if sum(len(job.windows) or 1 for job in waiting) >= batch_size * _BATCHES_AHEAD:
-                engine.run(self._model, waiting, batch_size, connectives_only)
-                yield from waiting
-                waiting = []
-        engine.run(self._model, waiting, batch_size, connectives_only)
-        yield from waiting
+        for group in _groups(jobs, batch_size * _BATCHES_AHEAD):
+            engine.run(self._model, group, batch_size, connectives_only, progress)
+            yield from group
 
-    def _classify(self, documents: Iterable[Document], clip: bool) -> Iterator[Job]:
+    def _classify(
+        self, documents: Iterable[Document], clip: bool, progress: Progress | None = None
+    ) -> Iterator[Job]:
         """Parse each document and, in the same pass, label the relations that it already has."""
 
         def asking(document: Document) -> Job:
@@ -103,12 +123,28 @@ class Parser:
             job.ask(self._model.window_size, clip)
             return job
 
-        return self._run(map(asking, documents))
+        return self._run(map(asking, documents), progress=progress)
+
+
+def _groups(jobs: Iterable[Job], windows: int) -> Iterator[list[Job]]:
+    group: list[Job] = []
+    count = 0
+    for job in jobs:
+        group.append(job)
+        count += len(job.windows) or 1
+        if count >= windows:
+            yield group
+            group, count = [], 0
+    yield group
+
+
+@lru_cache(maxsize=1)
+def _reopen(placement: Placement, _key: str) -> Parser:
+    return Parser(placement.load(), placement)
 
 
 def _as_document(text: str | Document, index: int) -> Document:
     if not isinstance(text, str | Document):
-        raise TypeError(
-            f"expected text {index} to be a str or a Document, not {type(text).__name__}"
-        )
+        kind = type(text).__name__
+        raise TypeError(f"expected text {index} to be a str or a Document, not {kind}")
     return Document(str(index), text) if isinstance(text, str) else text

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import regex
@@ -12,6 +13,7 @@ from transformers.pytorch_utils import Conv1D
 
 from hf_discourse.document import TYPES, Document
 from hf_discourse.errors import DiscourseError
+from hf_discourse.hub.fetching import find_encoder
 from hf_discourse.modeling.encoders import load_encoder
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.modeling.settings import HEADS, Settings
@@ -47,7 +49,8 @@ def build_model(recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool) -> 
     heads = [head for head in HEADS if head in recipe.heads and counts[head]]
     if not heads:
         raise DiscourseError(f"the corpora have no labels for {', '.join(recipe.heads)}")
-    stock, tokenizer = load_encoder(recipe.encoder, recipe.encoder_revision)
+    folder = find_encoder(recipe.encoder, recipe.encoder_revision)
+    stock, tokenizer = load_encoder(str(folder))
     if recipe.window > tokenizer.model_max_length:
         raise DiscourseError(
             f"window is {recipe.window}, but {recipe.encoder} holds {tokenizer.model_max_length}"
@@ -58,7 +61,8 @@ def build_model(recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool) -> 
     senses += [top for top in LEVEL1 if seen[top] and top not in map(level1, senses)]
     settings = Settings(
         base_model=recipe.encoder,
-        base_revision=recipe.encoder_revision,
+        # A snapshot is named after its commit, which a branch may leave behind.
+        base_revision=None if Path(recipe.encoder).expanduser().is_dir() else folder.name,
         heads=heads,
         senses=senses,
         window=recipe.window,

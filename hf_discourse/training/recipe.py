@@ -115,7 +115,7 @@ def _read_yaml(path: Path) -> tuple[dict[str, Any], dict[str, int]]:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", "holds a control character")
         raise error_at(path, mark.line + 1 if mark else 1, f"not valid YAML: {problem}") from None
-    if not isinstance(values, dict):
+    if not isinstance(values, dict) or tree is None:
         raise error_at(path, 1, "expected lines of `key: value`")
     lines: dict[str, int] = {}
     for key, _ in tree.value:

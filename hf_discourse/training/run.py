@@ -11,6 +11,8 @@ from transformers import TrainingArguments, set_seed
 
 from hf_discourse.corpora.corpus import Corpus
 from hf_discourse.errors import DiscourseError, first_line
+from hf_discourse.evaluation.figures import HEADLINE
+from hf_discourse.hardware import use_cores
 from hf_discourse.hub.models import push_model
 from hf_discourse.hub.publishing import Destination
 from hf_discourse.memory import reuse_freed_memory
@@ -19,7 +21,7 @@ from hf_discourse.training.building import build_model, count_labels, standardis
 from hf_discourse.training.data import load_corpora
 from hf_discourse.training.examples import prepare
 from hf_discourse.training.finishing import finish
-from hf_discourse.training.hardware import hardware_defaults, make_repeatable, use_cores
+from hf_discourse.training.hardware import hardware_defaults, make_repeatable
 from hf_discourse.training.mixture import Mixture
 from hf_discourse.training.objective import Objective
 from hf_discourse.training.recipe import Recipe
@@ -75,6 +77,9 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
     uses = list(zip(corpora, recipe.corpora, strict=True))
     dev = {c.name: c["dev"] for c, use in uses if use.dev and "dev" in c.splits}
     args = training_arguments(recipe, bool(dev))
+    figures = ["score", *(f"{name}_{figure}" for name in dev for figure in HEADLINE)]
+    if dev and (args.metric_for_best_model or "score").removeprefix("eval_") not in figures:
+        raise DiscourseError(f"expected metric_for_best_model to be one of {', '.join(figures)}")
     use_cores(recipe.threads)
     if args.use_cpu:
         make_repeatable()

@@ -68,14 +68,15 @@ class DiscourseTrainer(Trainer):
             eval_dataset=dict(dev) or None,
             callbacks=[_SeededSteps(mixture), _SaveWhatIsScored()],
         )
-        self.objective, self.recipe, self.dev = objective, recipe, dev
+        self.objective: Objective = objective
+        self.mixture: Mixture = mixture
+        self.recipe, self.dev = recipe, dev
         self._head_losses: dict[str, list[Tensor]] = defaultdict(list)
 
     def get_train_dataloader(self) -> DataLoader[Any]:
-        mixture: Any = self.train_dataset
         batch_size = self.args.per_device_train_batch_size
         return self.accelerator.prepare(
-            DataLoader(mixture, batch_size, collate_fn=self.data_collator)
+            DataLoader(self.mixture, batch_size, collate_fn=self.data_collator)
         )
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:

@@ -1,0 +1,125 @@
+"""Parsing into a folder of shards, which any number of processes can fill and resume.
+
+The input alone decides how it is cut, so the processes need no messages, and their number can
+change between runs. The shards in order of their names hold the documents in input order.
+"""
+
+import hashlib
+import json
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any, Literal
+
+from hf_discourse.document import Document
+from hf_discourse.errors import DiscourseError
+from hf_discourse.files import read_json, write_json, write_text
+from hf_discourse.formats.output import write_documents
+from hf_discourse.formats.texts import STDIN
+from hf_discourse.launch import rank_and_world
+from hf_discourse.parsing.inputs import Inputs
+from hf_discourse.parsing.loading import ModelChoice
+from hf_discourse.progress import progress_bar
+
+# Hidden, so that the folder also reads as a corpus or a dataset.
+_RUN, _DONE = ".run.json", ".done"
+_CHARACTERS_A_SHARD = 200_000
+
+
+@dataclass(frozen=True)
+class _Summary:
+    digest: str
+    characters: int
+
+
+def parse_to_shards(
+    folder: Path, inputs: Inputs, model: ModelChoice, only: Literal["connectives"] | None
+) -> bool:
+    """Write this process's missing shards. Returns whether all of them are there now."""
+    if any(path == STDIN or (path.exists() and not path.is_file()) for path in inputs.files):
+        raise DiscourseError("a folder of shards needs input that can be read twice; use a file")
+    if any(
+        path.is_dir() and folder.resolve().is_relative_to(path.resolve()) for path in inputs.paths
+    ):
+        raise DiscourseError(f"{folder} lies inside an input folder; write somewhere else")
+    rank, world = rank_and_world()
+    plan = [_summarise(shard) for shard in _cut(inputs.documents(report=rank == 0))]
+    if inputs.rejected and not plan:
+        return True
+    _claim(folder, _identity(plan, model, only))
+    missing = {i for i in range(rank, len(plan), world) if not _shard(folder, i).exists()}
+    if missing:
+        parser, rejected = model.load(), inputs.rejected
+        total = sum(plan[index].characters for index in missing)
+        with progress_bar("Parsing", "char", total, model.quiet or rank > 0) as bar:
+            shards = zip_longest(plan, _cut(inputs.documents(report=False)), fillvalue=None)
+            for index, (planned, shard) in enumerate(shards):
+                if shard is None or planned != _summarise(shard):
+                    raise DiscourseError("the input changed while it was being parsed")
+                if index in missing:
+                    parsed = parser._pipe(shard, only=only, progress=bar.update)
+                    write_documents(parsed, "jsonl", _shard(folder, index))
+        inputs.rejected = rejected
+    if not all(_shard(folder, index).exists() for index in range(len(plan))):
+        return False
+    for leftover in folder.glob(".partial-part-*"):  # of a process that was killed
+        shutil.rmtree(leftover, ignore_errors=True)
+    write_text(folder / _DONE, "")
+    if not model.quiet:
+        print(f"{folder} is complete, with {len(plan)} shards", file=sys.stderr)
+    return True
+
+
+def _cut(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """Shards start small and grow, so that a small input still reaches every process."""
+    shard: list[Document] = []
+    count = characters = 0
+    for document in documents:
+        shard.append(document)
+        characters += len(document.text) + 1
+        if characters >= _CHARACTERS_A_SHARD or len(shard) > count:
+            yield shard
+            shard, count, characters = [], count + 1, 0
+    if shard:
+        yield shard
+
+
+def _summarise(shard: list[Document]) -> _Summary:
+    content = json.dumps([(document.id, document.text) for document in shard])
+    return _Summary(hashlib.sha256(content.encode()).hexdigest(), sum(len(d.text) for d in shard))
+
+
+def _shard(folder: Path, index: int) -> Path:
+    return folder / f"part-{index:06d}.jsonl"
+
+
+def _identity(plan: list[_Summary], model: ModelChoice, only: str | None) -> dict[str, Any]:
+    from hf_discourse.backends.cache import model_key
+
+    return {
+        "model": model_key(model.placement.folder),
+        "backend": model.placement.backend,
+        "input": hashlib.sha256("".join(shard.digest for shard in plan).encode()).hexdigest(),
+        "choice of --only": only,
+    }
+
+
+def _claim(folder: Path, identity: dict[str, Any]) -> None:
+    from filelock import FileLock
+
+    fix = "choose another folder, or delete it"
+    # Listed before the run's file is looked for, since another process writes shards after it.
+    visible = folder.is_dir() and any(not path.name.startswith(".") for path in folder.iterdir())
+    if folder.is_file() or (visible and not (folder / _RUN).exists()):
+        raise DiscourseError(f"{folder} holds something other than shards; {fix}")
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / ".lock"):
+        if not (folder / _RUN).exists():
+            write_json(folder / _RUN, identity)
+    earlier = read_json(folder / _RUN)
+    for key, value in identity.items():
+        if earlier.get(key) != value:
+            raise DiscourseError(f"{folder} holds shards made with another {key}; {fix}")

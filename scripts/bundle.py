@@ -1,0 +1,48 @@
+"""Make a finished run the bundled model, score it on test, and write its card.
+
+scripts/run python scripts/bundle.py runs/open
+scripts/run python scripts/bundle.py             # only the card, after a template has changed
+"""
+
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hf_discourse import Parser, load_corpus
+from hf_discourse.cli import options
+from hf_discourse.errors import reported
+from hf_discourse.files import read_json, write_json
+from hf_discourse.hub.models import export_model
+from hf_discourse.modeling.layout import BUNDLED, CARD, COMPACT_FOLDER, METRICS, RECIPE
+from hf_discourse.parsing.scoring import score_parser
+
+BUNDLED_CARD = Path(__file__).parent.parent / "model_cards" / "bundled.md"
+
+
+def main(
+    run: Annotated[Path | None, typer.Argument()] = None, data_dir: options.DataDir = None
+) -> None:
+    with reported():
+        if run:
+            bundle(run, data_dir)
+        with tempfile.TemporaryDirectory() as scratch:
+            export_model(Path(scratch) / "model")
+            shutil.copyfile(Path(scratch) / "model" / CARD, BUNDLED_CARD)
+
+
+def bundle(run: Path, data_dir: Path | None) -> None:
+    metrics = read_json(run / METRICS)
+    corpora = [load_corpus(name, data_dir) for name in metrics["corpora"]]
+    tests = {corpus.name: corpus["test"] for corpus in corpora if "test" in corpus.splits}
+    parser = Parser.from_pretrained(run / COMPACT_FOLDER, backend="torch-float32")
+    metrics["scores"]["test"] = {name: score_parser(parser, test) for name, test in tests.items()}
+    shutil.copytree(run / COMPACT_FOLDER, BUNDLED, dirs_exist_ok=True)
+    shutil.copyfile(run / RECIPE, BUNDLED / RECIPE)
+    write_json(BUNDLED / METRICS, metrics)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,19 @@
+"""The hardware and versions that a benchmark ran on."""
+
+import platform
+from importlib.metadata import version
+from typing import Any
+
+import torch
+
+from hf_discourse.hardware import has_fast_bfloat16, safe_weight_bits
+
+
+def describe_machine() -> dict[str, Any]:
+    return {
+        "cpu": torch.cpu.get_capabilities().get("cpu_name") or platform.machine(),
+        "threads": torch.get_num_threads(),
+        "bfloat16": has_fast_bfloat16(),
+        "weight_bits": safe_weight_bits(),
+        **{name: version(name) for name in ("torch", "transformers", "onnxruntime")},
+    }

@@ -1,0 +1,119 @@
+import random
+import unicodedata
+from itertools import pairwise
+
+import pytest
+import torch
+from support import BECAUSE, analysis, sample_texts
+from torchcrf import CRF
+
+from hf_discourse import DiscourseError, Document
+from hf_discourse.document import LONGEST_TEXT
+from hf_discourse.modeling.viterbi import best_paths
+from hf_discourse.modeling.windows import overlapping_windows
+from hf_discourse.spans import overlap
+
+SAVED_AS = {
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "bom": lambda text: "\ufeff" + text,
+    "nfd": lambda text: unicodedata.normalize("NFD", text),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0"),
+    "wrapped": lambda text: text.replace(" the ", "\nthe ").replace("，", "，\n"),
+    "emoji": lambda text: "👩‍🔬 " + text.replace(". ", ". 🎉 ").replace("。", "。👍🏽"),
+    "indented": lambda text: text.replace("\n\n", " \n\t\n    "),
+}
+
+
+def random_text(rng):
+    words = [
+        *" ".join(sample_texts()).split()[::7],
+        "<s>",
+        "👍",
+        "e\u0301",
+        "İ",
+        "\u200b",
+        "…",
+        "ﬁ",
+    ]
+    gaps = [" "] * 8 + ["", ". ", "\r\n", "\n\n", "，"]
+    return "".join(rng.choice(words) + rng.choice(gaps) for _ in range(rng.choice([1, 5, 40, 200])))
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_real_text_gives_the_relations_of_clean_text(parser, form):
+    for text in sample_texts():
+        saved = SAVED_AS[form](text)
+        document = parser.parse(saved)
+        assert document.text == saved
+        assert analysis(document) == analysis(parser.parse(text)) != []
+
+
+@pytest.mark.parametrize("text", ["", " \r\n", "\ufeff", "…", "👍"])
+def test_empty_text_has_no_relations(parser, text):
+    assert parser.parse(text).relations == ()
+
+
+def test_any_text_gives_well_formed_relations(parser):
+    rng = random.Random(1)
+    documents = list(parser.pipe(random_text(rng) for _ in range(60)))
+    assert sum(len(document.relations) for document in documents) > 50
+    for document in documents:
+        for r in document.relations:
+            assert r.arg1 and r.arg2 and not overlap(r.arg1, r.arg2) and 0 <= r.score <= 1
+            assert all(0 <= a < b <= len(document.text) for a, b in r.connective + r.arg1 + r.arg2)
+            assert r.type != "Explicit" or not overlap(r.connective, r.arg1 + r.arg2)
+            assert bool(r.connective) == (r.type in ("Explicit", "AltLex"))
+            assert bool(r.senses) == (r.type in ("Explicit", "AltLex", "Implicit"))
+        anchors = [(r.connective, () if r.connective else r.arg2[0][0]) for r in document.relations]
+        assert len(set(anchors)) == len(anchors)
+
+
+def test_windows_tile_any_text(parser):
+    rng = random.Random(2)
+    for _ in range(100):
+        pieces, size = parser._model.cutter(random_text(rng)), rng.choice([14, 62, 254])
+        windows = overlapping_windows(pieces, size)
+        assert [i for w in windows for i in range(w.own_start, w.own_end)] == [*range(len(pieces))]
+        assert all(w.holds(w.own_start, w.own_end) and w.end - w.start <= size for w in windows)
+        assert all(later.start < later.own_start for _, later in pairwise(windows))
+
+
+def test_nothing_is_dropped_or_doubled_at_the_seams(parser):
+    document = parser.parse(f"{BECAUSE}\n\n" * 1000, only="connectives")
+    starts = [r.connective[0][0] for r in document.relations if r.connective_text == "because"]
+    assert starts == [25 + (len(BECAUSE) + 2) * copy for copy in range(1000)]
+
+
+def test_paired_connectives_are_one_relation(parser):
+    found = {r.connective_text.lower() for d in parser.pipe(sample_texts()) for r in d.relations}
+    assert {"if … then", "因为 … 所以", "hem … hem de"} <= found
+
+
+def test_pipe_is_lazy_and_keeps_order_and_ids(parser):
+    def endless():
+        yield Document("named", BECAUSE)
+        while True:
+            yield "a"
+
+    stream = parser.pipe(endless())
+    assert [next(stream).id for _ in range(3)] == ["named", "1", "2"]
+
+
+def test_misuse_is_refused(parser):
+    with pytest.raises(DiscourseError, match="10,000,000"):
+        parser.parse("a" * (LONGEST_TEXT + 1))
+    with pytest.raises(TypeError, match="use parse"):
+        parser.pipe("one text")
+    with pytest.raises(TypeError, match="NoneType"):
+        parser.parse(None)
+
+
+def test_best_paths_match_the_reference_decoder():
+    torch.manual_seed(0)
+    crf = CRF(5, batch_first=True)
+    for parameter in crf.parameters():
+        torch.nn.init.normal_(parameter)
+    logits, lengths = torch.randn(40, 12, 5), torch.randint(1, 13, (40,))
+    mask = torch.arange(12) < lengths[:, None]
+    paths = best_paths(crf, logits, mask).tolist()
+    assert [path[:n] for path, n in zip(paths, lengths, strict=True)] == crf.decode(logits, mask)
