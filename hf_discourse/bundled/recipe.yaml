@@ -1,0 +1,66 @@
+encoder: FacebookAI/xlm-roberta-base
+encoder_revision: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
+corpora:
+- name: gdtb
+  weight: 1.0
+  dev: true
+- name: chinese-ted
+  weight: 2.0
+  dev: true
+- name: ted-mdb-tr
+  weight: 3.0
+  dev: true
+- name: ted-mdb-en
+  weight: 1.0
+  dev: true
+- name: ted-mdb-de
+  weight: 1.0
+  dev: true
+- name: ted-mdb-pl
+  weight: 1.0
+  dev: true
+- name: ted-mdb-pt
+  weight: 1.0
+  dev: true
+- name: ted-mdb-ru
+  weight: 1.0
+  dev: true
+- name: sample
+  weight: 2.0
+  dev: false
+heads:
+  connective: 1.5
+  site: 0.7
+  argument: 0.5
+  type: 0.7
+  explicit_sense: 0.8
+  implicit_sense: 1.2
+lora:
+  rank: 32
+  alpha: 64.0
+frozen_layers: 4
+window: 256
+head_width: 256
+head_learning_rate: 0.0008
+encoder_dropout: false
+piece_dropout: 0.04
+decoding:
+  site_threshold: 0.4
+  type_balance: 0.5
+  sense_balance: 0.3
+score_test: false
+output_dir: runs/open
+max_steps: 3510
+eval_strategy: steps
+eval_steps: 1170.0
+save_steps: 195.0
+per_device_train_batch_size: 2
+learning_rate: 0.0003
+lr_scheduler_type: warmup_stable_decay
+lr_scheduler_kwargs:
+  num_decay_steps: 2000
+  decay_type: linear
+warmup_steps: 80.0
+weight_decay: 0.01
+adam_beta2: 0.98
+seed: 1
