@@ -99,6 +99,9 @@ def test_an_interrupted_run_resumes_to_the_same_result(encoder, tmp_path, monkey
     assert steps[28] == 25
     for name in ("checkpoint-36/learned.safetensors", "model.safetensors"):
         assert (whole / name).read_bytes() == (resumed / name).read_bytes()
+    (resumed / "config.json").unlink()  # as a kill after the last step leaves it
+    train_tiny(encoder, tmp_path / "cut", **options)
+    assert steps[-1] == 35 and (resumed / "config.json").exists()
     assert not [p for p in resumed.rglob("*") if p.suffix in (".pt", ".pth", ".bin", ".pkl")]
 
 
@@ -133,6 +136,15 @@ def test_a_merged_checkpoint_is_the_model_that_lora_trained(encoder, tmp_path):
     torch.testing.assert_close(tags, trained(**inputs).tags, atol=0.02, rtol=0)
     stock = merged.stock(inputs["input_ids"], inputs["attention_mask"]).logits
     torch.testing.assert_close(tags, stock, atol=1e-4, rtol=0)
+
+
+def test_the_refitted_implicit_head_learns_even_on_an_untrained_encoder(encoder, tmp_path):
+    def accuracy(name, **options):
+        folder = train_tiny(encoder, tmp_path / name, max_steps=1, lora={"rank": 2}, **options)
+        report = score_parser(Parser.from_pretrained(folder), load_corpus("sample")["train"])
+        return report["implicit_sense_level2"]["accuracy"]
+
+    assert accuracy("plain") < 0.6 < 0.8 < accuracy("refitted", refit_penalty=0.01)
 
 
 def test_two_processes_train_one_model(encoder, tmp_path):

@@ -55,6 +55,7 @@ class Heads(nn.Module):
     def __init__(self, encoder_width: int, settings: Settings) -> None:
         super().__init__()
         self.names = frozenset(settings.heads)
+        self.linear_implicit = settings.linear_implicit
         width = settings.width
         # A few of XLM-R's dimensions dwarf the rest; heads learn far faster once they do not.
         self.register_buffer("mean", torch.zeros(encoder_width))
@@ -79,7 +80,8 @@ class Heads(nn.Module):
         if "explicit_sense" in self.names:
             self.explicit_sense = SenseHead(2 * width, settings.senses)
         if "implicit_sense" in self.names:
-            self.implicit_sense = SenseHead(2 * width, settings.senses)
+            reads = 4 * encoder_width if self.linear_implicit else 2 * width
+            self.implicit_sense = SenseHead(reads, settings.senses)
 
     def load(self, folder: Path) -> None:
         weights = read_weights(folder / HEADS_FILE)

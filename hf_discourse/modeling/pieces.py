@@ -68,9 +68,12 @@ class Pieces:
         )
         return tuple((first, last) for first, last in ranges if first < last)
 
-    def characters(self, ranges: Spans) -> Spans:
-        """Piece ranges as trimmed spans of the given text."""
-        spans = ((int(self.starts[first]), int(self.ends[last - 1])) for first, last in ranges)
+    def spelt(self, ranges: Spans) -> Spans:
+        """Piece ranges as spans of the cleaned text."""
+        return tuple((int(self.starts[first]), int(self.ends[last - 1])) for first, last in ranges)
+
+    def in_given_text(self, spans: Spans) -> Spans:
+        """Spans of the cleaned text as trimmed spans of the given one."""
         return self.origin.move(trim(self.text, spans))
 
 

@@ -19,6 +19,14 @@ def _mean(states: Tensor, mask: Tensor) -> Tensor:
     return torch.bmm(weights[:, None], states).squeeze(1)
 
 
+def summarise(states: Tensor, rows: Tensor, pointers: Tensor) -> Tensor:
+    """(relation, 4 * width): each argument's mean state, Arg2's first and Arg1's last."""
+    totals = nn.functional.pad(states.cumsum(dim=1), (0, 0, 1, 0))
+    starts, ends = pointers[:, 0::2], pointers[:, 1::2] + 1
+    means = (totals[rows[:, None], ends] - totals[rows[:, None], starts]) / (ends - starts)[..., None]
+    return torch.cat([means, states[rows[:, None], pointers[:, [2, 1]]]], dim=1).flatten(1)
+
+
 class RelationPooler(nn.Module):
     """One vector a relation. It sees the arguments' extents and never a gold connective."""
 
@@ -120,9 +128,8 @@ class SenseHead(Classifier):
 
     def decode(self, hidden: Tensor, balance: float) -> list[tuple[str, float]]:
         """Each relation's sense, with the probability of its level 1."""
-        top, grouped = self._levels(hidden)
-        counts = self._members(hidden.device).float() @ self.counts
-        best = (top - balance * counts.clamp(min=1).log()).argmax(dim=-1)
-        each = torch.arange(len(best), device=best.device)
-        labels, shares = grouped[each, best].argmax(dim=-1), top[each, best].exp()
-        return [(self.labels[i], p) for i, p in zip(labels.tolist(), shares.tolist(), strict=True)]
+        scores, members = self(hidden), self._members(hidden.device).float()
+        discounts = (members @ self.counts).clamp(min=1).log() @ members
+        best = (scores - balance * discounts).argmax(dim=-1)
+        shares = (scores.exp() @ members.T @ members).gather(1, best[:, None]).squeeze(1)
+        return [(self.labels[i], p) for i, p in zip(best.tolist(), shares.tolist(), strict=True)]

@@ -36,6 +36,8 @@ class Settings(BaseModel):
     window: int
     width: int
     decoding: Decoding
+    linear_implicit: bool = False
+    """Whether the implicit sense head was refitted on the encoder's own states."""
 
 
 def read_settings(folder: Path, name: str) -> Settings:

@@ -12,6 +12,7 @@ from hf_discourse.document import SENSELESS_TYPES, SIGNALLED_TYPES, TYPES
 from hf_discourse.modeling.arguments import ANCHOR_KINDS, PARTNER_REACH, SITE, Anchors
 from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.pieces import Cue
+from hf_discourse.modeling.relations import summarise
 from hf_discourse.modeling.settings import BEGIN_TAG, Decoding
 from hf_discourse.modeling.viterbi import best_paths
 from hf_discourse.spans import Span, Spans
@@ -124,18 +125,16 @@ def classify(
     results: list[dict[str, tuple[str, float]]] = [{} for _ in drafts]
     if not drafts or not heads.names & {"type", "explicit_sense", "implicit_sense"}:
         return results
-    pointers = [[edge for start, end in d.extents for edge in (start, end - 1)] for d in drafts]
-    plain, with_connective = heads.pool(
-        reading,
-        _tensor([draft.row for draft in drafts], reading),
-        _tensor(pointers, reading),
-        _masks([draft.anchor if draft.signalled else () for draft in drafts], reading),
-    )
+    edges = [[edge for start, end in d.extents for edge in (start, end - 1)] for d in drafts]
+    rows, pointers = _tensor([draft.row for draft in drafts], reading), _tensor(edges, reading)
+    connectives = _masks([draft.anchor if draft.signalled else () for draft in drafts], reading)
+    plain, with_connective = heads.pool(reading, rows, pointers, connectives)
+    implicit = summarise(reading.states, rows, pointers) if heads.linear_implicit else plain
     decoded = {}
     if "type" in heads.names:
         among = _UNSIGNALLED_TYPES if sites else TYPES
         decoded["type"] = heads.relation_type.decode(plain, decoding.type_balance, among)
-    for name, hidden in (("explicit_sense", with_connective), ("implicit_sense", plain)):
+    for name, hidden in (("explicit_sense", with_connective), ("implicit_sense", implicit)):
         if name in heads.names:
             decoded[name] = getattr(heads, name).decode(hidden, decoding.sense_balance)
     for name, labels in decoded.items():

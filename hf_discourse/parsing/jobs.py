@@ -93,19 +93,18 @@ class Job:
         return replace(self.document, relations=ordered, layers=layers)
 
     def _in_characters(self, draft: Draft) -> Relation:
-        connective = draft.anchor if draft.signalled else ()
-        arg1: Spans = ()
-        arg2: Spans = ()
-        if draft.extents:
-            holes = connective if draft.type == "Explicit" else ()
-            arg1 = subtract(draft.extents[:1], holes + draft.extents[1:])
-            arg2 = subtract(draft.extents[1:], holes)
-        characters = self.pieces.characters
+        # In characters of the cleaned text, because several pieces can spell one character.
+        spelt, given = self.pieces.spelt, self.pieces.in_given_text
+        connective = spelt(draft.anchor) if draft.signalled else ()
+        first, second = spelt(draft.extents[:1]), spelt(draft.extents[1:])
+        arg1, arg2 = given(subtract(first, connective + second)), given(subtract(second, connective))
+        if draft.type == "AltLex":  # which may be all there is to its Arg2
+            arg2 = arg2 or given(second)
         return Relation(
             draft.type,
-            characters(connective),
-            characters(arg1),
-            characters(arg2),
+            given(connective),
+            arg1,
+            arg2,
             (draft.sense,) if draft.sense else (),
             round(draft.score, 3),
         )

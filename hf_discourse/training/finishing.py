@@ -18,6 +18,7 @@ from hf_discourse.modeling.layout import COMPACT_FOLDER, METRICS, RECIPE
 from hf_discourse.parsing.parser import Parser
 from hf_discourse.parsing.scoring import score_parser
 from hf_discourse.training.output import move_in
+from hf_discourse.training.refit import refit_implicit_sense
 from hf_discourse.training.trainer import DiscourseTrainer
 
 
@@ -25,6 +26,8 @@ def finish(trainer: DiscourseTrainer, corpora: Sequence[Corpus], folder: Path) -
     """Save the best model, score it as saved, and describe it."""
     recipe, model = trainer.recipe, trainer.objective.model
     trainer._load_best_model()
+    if recipe.refit_penalty and "implicit_sense" in model.settings.heads:
+        refit_implicit_sense(model, trainer.mixture, recipe.refit_penalty)
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as name:
         draft = Path(name)
         if recipe.lora:

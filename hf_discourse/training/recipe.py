@@ -46,6 +46,7 @@ class Recipe(_Strict):
     head_learning_rate: float = Field(1e-3, gt=0)
     encoder_dropout: bool = True
     piece_dropout: float = Field(0.0, ge=0, lt=1)
+    refit_penalty: float | None = Field(None, gt=0)
     decoding: Decoding = Field(default_factory=Decoding)
     threads: int | None = Field(None, gt=0)
     score_test: bool = False

@@ -47,7 +47,7 @@ def train(recipe: Recipe) -> Path:
         trainer.accelerator.wait_for_everyone()
         if trainer.is_world_process_zero():
             output.claim(folder, recipe, digests)
-        trainer.train(resume_from_checkpoint=_resume_point(recipe, folder))
+        trainer.train_from(_resume_point(recipe, folder))
         if trainer.is_world_process_zero():
             finish(trainer, corpora, folder)
     if destination:

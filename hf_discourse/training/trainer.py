@@ -11,7 +11,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.utils.data import DataLoader
-from transformers import Trainer, TrainerCallback, TrainingArguments, set_seed
+from transformers import Trainer, TrainerCallback, TrainerState, TrainingArguments, set_seed
 
 from hf_discourse.document import Document
 from hf_discourse.evaluation.figures import headline
@@ -73,6 +73,16 @@ class DiscourseTrainer(Trainer):
         self.recipe, self.dev = recipe, dev
         self._head_losses: dict[str, list[Tensor]] = defaultdict(list)
 
+    def train_from(self, checkpoint: str | None) -> None:
+        """`Trainer` would take one more step after resuming from the last one."""
+        state = checkpoint and TrainerState.load_from_json(f"{checkpoint}/trainer_state.json")
+        same_run = checkpoint and Path(checkpoint).parent == Path(str(self.args.output_dir))
+        if state and same_run and state.global_step >= state.max_steps:
+            self.state = state
+            self._load_from_checkpoint(str(checkpoint))
+        else:
+            self.train(resume_from_checkpoint=checkpoint)
+
     def get_train_dataloader(self) -> DataLoader[Any]:
         batch_size = self.args.per_device_train_batch_size
         return self.accelerator.prepare(
@@ -82,7 +92,9 @@ class DiscourseTrainer(Trainer):
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         if self.optimizer is None:
             groups = defaultdict(list)
-            for name, parameter in self.objective.named_parameters():
+            # The encoder comes first, because `Trainer` logs the first group's rate.
+            named = self.objective.named_parameters()
+            for name, parameter in sorted(named, key=lambda item: ".heads." in item[0]):
                 if parameter.requires_grad:
                     is_head = name.startswith("model.heads.")
                     rate = self.recipe.head_learning_rate if is_head else self.args.learning_rate
