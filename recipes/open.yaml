@@ -9,7 +9,7 @@ encoder_dropout: false
 piece_dropout: 0.04
 window: 256
 refit_penalty: 0.1
-decoding: {site_threshold: 0.3, type_balance: 0.5, sense_balance: 0.8}
+decoding: {site_threshold: 0.3, type_balance: 0.5, sense_balance: 0.8, whole_words: true}
 
 corpora:
   - {name: gdtb, weight: 1}

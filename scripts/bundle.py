@@ -36,9 +36,13 @@ def main(
 def bundle(run: Path, data_dir: Path | None) -> None:
     metrics = read_json(run / METRICS)
     corpora = [load_corpus(name, data_dir) for name in metrics["corpora"]]
-    tests = {corpus.name: corpus["test"] for corpus in corpora if "test" in corpus.splits}
     parser = Parser.from_pretrained(run / COMPACT_FOLDER, backend="torch-float32")
-    metrics["scores"]["test"] = {name: score_parser(parser, test) for name, test in tests.items()}
+    dev = [corpus for corpus in corpora if corpus.name in metrics["scores"]["dev"]]
+    test = [corpus for corpus in corpora if "test" in corpus.splits]
+    metrics["scores"] = {
+        split: {corpus.name: score_parser(parser, corpus[split]) for corpus in scored}
+        for split, scored in (("test", test), ("dev", dev))
+    }
     shutil.copytree(run / COMPACT_FOLDER, BUNDLED, dirs_exist_ok=True)
     shutil.copyfile(run / RECIPE, BUNDLED / RECIPE)
     write_json(BUNDLED / METRICS, metrics)

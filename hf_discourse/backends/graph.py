@@ -5,7 +5,6 @@ So each linear layer's input is centred and rescaled channel by channel, and its
 Both steps fold into neighbouring weights, which is why the graph is built and not traced.
 """
 
-import os
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,9 +13,7 @@ from onnx import ModelProto, TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 _RUNTIME = "com.microsoft"
-_SHARE_MOVED = float(
-    os.environ.get("ALPHA", 0.5)
-)  # of a channel's size, from the input to the weights
+_SHARE_MOVED = 0.6  # of a channel's size, from the input to the weights
 
 
 @dataclass(frozen=True)
@@ -48,49 +45,24 @@ class _Graph:
         self.nodes.append(helper.make_node(op, names, [output], domain=domain, **attributes))
         return output
 
-    def linear(self, given: _Smoothed, weight: Tensor, bias: Tensor, mode: str = "dynamic") -> str:
-        bias = bias + weight @ given.shift
-        weight = weight * given.scale
-        if mode == "float":
-            return self.add("Add", self.add("MatMul", given.value, weight.T), bias)
-        if mode.startswith("blocks"):
-            size = int(mode[6:])
-            whole, steps = quantise_rows(weight.reshape(-1, size), 127)
-            packed = (whole.int() + 128).to(torch.uint8).reshape(len(weight), -1, size)
-            return self.add(
-                "MatMulNBits",
-                given.value,
-                packed,
-                steps,
-                "",
-                "",
-                bias,
-                domain=_RUNTIME,
-                K=weight.shape[1],
-                N=len(weight),
-                bits=8,
-                block_size=size,
-                accuracy_level=4,
-            )
-        whole, steps = quantise_rows(weight, self._limit)
-        if mode == "rows":
-            top = self.add("ReduceMax", given.value, torch.tensor([-1]))
-            top = self.add("Max", top, torch.tensor(1.0))
-            out = self.add(
-                "DynamicQuantizeMatMul",
-                self.add("Div", given.value, top),
-                whole.T,
-                steps,
-                domain=_RUNTIME,
-            )
-            return self.add("Add", self.add("Mul", out, top), bias)
-        inputs = (given.value, whole.T, steps, "", bias)
+    def linear(self, given: _Smoothed, weight: Tensor, bias: Tensor) -> str:
+        """The whole input shares one int8 scale."""
+        whole, steps = _quantise_rows(weight * given.scale, self._limit)
+        inputs = (given.value, whole.T, steps, "", bias + weight @ given.shift)
         return self.add("DynamicQuantizeMatMul", *inputs, domain=_RUNTIME)
 
+    def linear_by_piece(self, given: str, weight: Tensor, bias: Tensor) -> str:
+        """Each piece has its own scale. GELU's outliers are positive, and belong to a few pieces."""
+        whole, steps = _quantise_rows(weight, self._limit)
+        top = self.add("Max", self.add("ReduceMax", given, torch.tensor([-1])), torch.tensor(1.0))
+        inputs = (self.add("Div", given, top), whole.T, steps)
+        product = self.add("DynamicQuantizeMatMul", *inputs, domain=_RUNTIME)
+        return self.add("Add", self.add("Mul", product, top), bias)
+
     def norm(self, value: str, skip: str, norm: Any, scale: Tensor, shift: Tensor) -> _Smoothed:
-        inputs = (value, skip, norm.weight / scale, (norm.bias - shift) / scale)
-        output = self.add("SkipLayerNormalization", *inputs, domain=_RUNTIME, epsilon=norm.eps)
-        return _Smoothed(output, scale, shift)
+        # The fused SkipLayerNormalization is several times slower than these two operators.
+        inputs = (self.add("Add", value, skip), norm.weight / scale, (norm.bias - shift) / scale)
+        return _Smoothed(self.add("LayerNormalization", *inputs, epsilon=norm.eps), scale, shift)
 
     def _constant(self, values: Tensor) -> str:
         name = f"constant_{len(self.constants)}"
@@ -98,7 +70,7 @@ class _Graph:
         return name
 
 
-def quantise_rows(weight: Tensor, limit: int) -> tuple[Tensor, Tensor]:
+def _quantise_rows(weight: Tensor, limit: int) -> tuple[Tensor, Tensor]:
     steps = torch.maximum(weight.amax(dim=1), -weight.amin(dim=1)).clamp(min=1e-12) / limit
     # In parts, because a float copy of the vocabulary is most of a gigabyte.
     parts = zip(weight.split(8192), steps.split(8192), strict=True)
@@ -109,7 +81,6 @@ def quantise_rows(weight: Tensor, limit: int) -> tuple[Tensor, Tensor]:
 def build_graph(encoder: Any, ranges: dict[nn.Module, Range], bits: int) -> ModelProto:
     """From `input_ids` (1, length), with no padding, to `last_hidden_state`."""
     graph, layers, width = _Graph(bits), encoder.encoder.layer, encoder.config.hidden_size
-    modes = os.environ.get("MODES", "dynamic,dynamic,dynamic,dynamic").split(",")
 
     def smoothing(*readers: Any) -> tuple[Tensor, Tensor]:
         """The scale and shift of an input that these linear layers share."""
@@ -124,12 +95,6 @@ def build_graph(encoder: Any, ranges: dict[nn.Module, Range], bits: int) -> Mode
         attention = layers[index].attention.self
         return smoothing(attention.query, attention.key, attention.value)
 
-    def residual(
-        given: _Smoothed, skip: _Smoothed, output: Any, after: tuple[Tensor, Tensor], mode: str
-    ) -> _Smoothed:
-        dense = graph.linear(given, output.dense.weight, output.dense.bias + skip.shift, mode)
-        return graph.norm(dense, graph.add("Mul", skip.value, skip.scale), output.LayerNorm, *after)
-
     state = graph.norm(*_embed(graph, encoder.embeddings), encoder.embeddings.LayerNorm, *before(0))
     for index, layer in enumerate(layers):
         attention, widen = layer.attention.self, layer.intermediate.dense
@@ -137,25 +102,23 @@ def build_graph(encoder: Any, ranges: dict[nn.Module, Range], bits: int) -> Mode
         scale, shift = smoothing(layer.attention.output.dense)
         value = attention.value.weight / scale[:, None], (attention.value.bias - shift) / scale
         parts = [(part.weight, part.bias) for part in (attention.query, attention.key)] + [value]
-        projected = [graph.linear(state, *part, modes[0]) for part in parts]
+        projected = [graph.linear(state, *part) for part in parts]
         heads = encoder.config.num_attention_heads
         context = graph.add("MultiHeadAttention", *projected, domain=_RUNTIME, num_heads=heads)
-        state = residual(
-            _Smoothed(context, scale, shift),
-            state,
-            layer.attention.output,
-            smoothing(widen),
-            modes[1],
+        # A skip connection gets its scale back by a product, and its shift through the next bias.
+        dense, norm = layer.attention.output.dense, layer.attention.output.LayerNorm
+        mixed = graph.linear(
+            _Smoothed(context, scale, shift), dense.weight, dense.bias + state.shift
         )
-        wide = graph.add(
-            "Gelu", graph.linear(state, widen.weight, widen.bias, modes[2]), domain=_RUNTIME
+        state = graph.norm(
+            mixed, graph.add("Mul", state.value, state.scale), norm, *smoothing(widen)
         )
-        plain = _Smoothed(wide, torch.ones_like(widen.bias), torch.zeros_like(widen.bias))
-        if os.environ.get("SMOOTH"):
-            scale, _ = smoothing(layer.output.dense)
-            scale = (scale / scale.median()).clamp(min=1)
-            plain = _Smoothed(graph.add("Mul", wide, 1 / scale), scale, plain.shift)
-        state = residual(plain, state, layer.output, before(index + 1), modes[3])
+        wide = graph.add("Gelu", graph.linear(state, widen.weight, widen.bias), domain=_RUNTIME)
+        dense, norm = layer.output.dense, layer.output.LayerNorm
+        narrow = graph.linear_by_piece(wide, dense.weight, dense.bias + state.shift)
+        state = graph.norm(
+            narrow, graph.add("Mul", state.value, state.scale), norm, *before(index + 1)
+        )
     graph.nodes[-1].output[0] = "last_hidden_state"
     inputs = [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "length"])]
     outputs = [
@@ -170,7 +133,7 @@ def build_graph(encoder: Any, ranges: dict[nn.Module, Range], bits: int) -> Mode
 
 def _embed(graph: _Graph, embeddings: Any) -> tuple[str, str]:
     """The embeddings of the pieces, and of their positions."""
-    whole, steps = quantise_rows(embeddings.word_embeddings.weight, 127)
+    whole, steps = _quantise_rows(embeddings.word_embeddings.weight, 127)
     rows = graph.add("Cast", graph.add("Gather", whole, "input_ids"), to=TensorProto.FLOAT)
     words = graph.add("Mul", rows, graph.add("Gather", steps[:, None], "input_ids"))
     # RoBERTa counts positions from after its padding id.

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ from hf_discourse.modeling.model import HeadedEncoder, Inputs
 from hf_discourse.modeling.pieces import PieceCutter
 from hf_discourse.modeling.settings import Settings, read_settings
 
+_WINDOWS_AHEAD = 8  # for each thread
+
 
 class OnnxModel(HeadedEncoder):
     """Each thread encodes whole windows, so int8's dynamic scales never mix two documents."""
@@ -36,19 +39,30 @@ class OnnxModel(HeadedEncoder):
 
         def oldest() -> tuple[Inputs, Tensor]:
             inputs, rows = waiting.popleft()
-            return inputs, pad_sequence([row.result() for row in rows], batch_first=True)
+            with self.decoding():
+                return inputs, pad_sequence([row.result() for row in rows], batch_first=True)
 
         try:
             for inputs in batches:
                 lengths = inputs["attention_mask"].sum(dim=1).tolist()
                 windows = (ids[:n] for ids, n in zip(inputs["input_ids"], lengths, strict=True))
                 waiting.append((inputs, [pool.submit(self._encode, ids) for ids in windows]))
-                if len(waiting) > 1 + threads // len(lengths):
+                if sum(len(rows) for _, rows in waiting) > _WINDOWS_AHEAD * threads:
                     yield oldest()
             while waiting:
                 yield oldest()
         finally:
             pool.shutdown(cancel_futures=True)
+
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        """Torch's idle threads would spin on the cores that are encoding the next batch."""
+        threads = torch.get_num_threads()
+        torch.set_num_threads(1)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(threads)
 
     def _encode(self, ids: Tensor) -> Tensor:
         return torch.from_numpy(self._session.run(None, {"input_ids": ids.numpy()[None]})[0][0])

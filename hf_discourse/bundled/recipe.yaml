@@ -44,10 +44,11 @@ head_width: 256
 head_learning_rate: 0.0008
 encoder_dropout: false
 piece_dropout: 0.04
+refit_penalty: 0.1
 decoding:
-  site_threshold: 0.4
+  site_threshold: 0.3
   type_balance: 0.5
-  sense_balance: 0.3
+  sense_balance: 0.8
 score_test: false
 output_dir: runs/open
 max_steps: 3510

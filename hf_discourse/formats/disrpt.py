@@ -39,7 +39,9 @@ def read_documents(path: Path, notes: list[Note], encoding: str = "utf-8") -> li
     # An excerpt of a corpus can have relations of documents that it has no tokens of.
     known = {source.id for source in sources}
     strays = [row for row in rows if row.columns["doc"] not in known]
-    notes += [Note(f"{rels_file}:{r.line}", "its document is not in the token file") for r in strays]
+    notes += [
+        Note(f"{rels_file}:{r.line}", "its document is not in the token file") for r in strays
+    ]
     rows = [row for row in rows if row.columns["doc"] in known]
     grouped = rows_by_document(rows, sources, rels_file)
     layers = {"arguments", "senses"} if rows else set()

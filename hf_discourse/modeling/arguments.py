@@ -187,9 +187,9 @@ def _spread(values: Tensor, *pointers: int) -> Tensor:
 def _layout_logits(candidates: Tensor, layout: Tensor) -> Tensor:
     """Arg1 comes first, or Arg2 comes first, or Arg2 interrupts Arg1. Nothing else is allowed."""
     start1, end1, start2, end2 = (_spread(candidates[:, p], p) for p in range(4))
-    ordered = (start1 <= end1) & (start2 <= end2)
-    layouts = (end1 < start2, end2 < start1, (start1 < start2) & (end2 < end1))
-    logits = layout.new_full(ordered.shape, FORBIDDEN)
-    for index, matches in enumerate(layouts):
-        logits = torch.where(ordered & matches, layout[:, index, None, None, None, None], logits)
-    return logits
+    # Among ordered spans the layouts exclude each other, so their codes add up to 0, 1, 2 or 3.
+    around = (start1 < start2).byte() * (3 * (end2 < end1).byte())
+    codes = (end1 < start2).byte() + 2 * (end2 < start1).byte() + around
+    codes = codes * (start1 <= end1).byte() * (start2 <= end2).byte()
+    choices = nn.functional.pad(layout[:, :3], (1, 0), value=FORBIDDEN)
+    return choices.gather(1, codes.flatten(1).long()).view(codes.shape)

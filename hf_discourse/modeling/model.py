@@ -1,7 +1,7 @@
 """One shared encoder with its heads."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import torch
@@ -41,6 +41,10 @@ class HeadedEncoder(nn.Module):
     def encode_batches(self, batches: Iterable[Inputs]) -> Iterator[tuple[Inputs, Tensor]]:
         """Each batch on the model's device, with its states (batch, length, width)."""
         raise NotImplementedError
+
+    def decoding(self) -> AbstractContextManager[None]:
+        """The context in which the heads read a batch."""
+        return nullcontext()
 
 
 class DiscourseModel(HeadedEncoder):

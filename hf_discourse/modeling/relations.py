@@ -21,10 +21,13 @@ def _mean(states: Tensor, mask: Tensor) -> Tensor:
 
 def summarise(states: Tensor, rows: Tensor, pointers: Tensor) -> Tensor:
     """(relation, 4 * width): each argument's mean state, Arg2's first and Arg1's last."""
-    totals = nn.functional.pad(states.cumsum(dim=1), (0, 0, 1, 0))
-    starts, ends = pointers[:, 0::2], pointers[:, 1::2] + 1
-    means = (totals[rows[:, None], ends] - totals[rows[:, None], starts]) / (ends - starts)[..., None]
-    return torch.cat([means, states[rows[:, None], pointers[:, [2, 1]]]], dim=1).flatten(1)
+    means = [
+        states[row, start : end + 1].mean(dim=0)
+        for row, edges in zip(rows.tolist(), pointers.tolist(), strict=True)
+        for start, end in (edges[:2], edges[2:])
+    ]
+    ends = states[rows[:, None], pointers[:, [2, 1]]].flatten(1)
+    return torch.cat([torch.stack(means).view(len(rows), -1), ends], dim=1)
 
 
 class RelationPooler(nn.Module):

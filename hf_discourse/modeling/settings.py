@@ -25,6 +25,8 @@ class Decoding(BaseModel):
     type_balance: float = Field(default=0.5, ge=0, le=1)
     sense_balance: float = Field(default=0.3, ge=0, le=1)
     """How far to discount a class for being frequent: 0 favours accuracy, 1 mean recall."""
+    whole_words: bool = False
+    """Widen a connective to whole words, for corpora that never mark a suffix alone."""
 
 
 class Settings(BaseModel):

@@ -18,7 +18,7 @@ from hf_discourse.modeling.viterbi import best_paths
 from hf_discourse.spans import Span, Spans
 
 _UNSIGNALLED_TYPES = [name for name in TYPES if name not in SIGNALLED_TYPES]
-_ANCHORS_AT_ONCE = 64  # bounds the memory that a window full of connectives can take
+_ANCHORS_AT_ONCE = 24  # keeps the working memory small enough for the cache
 
 
 @dataclass
@@ -35,22 +35,31 @@ class Draft:
     sense: str | None = None
 
 
-def find_connectives(heads: Heads, reading: Reading) -> list[Draft]:
+def find_connectives(heads: Heads, reading: Reading, whole_words: bool) -> list[Draft]:
     """One draft for each tagged span."""
     paths = best_paths(heads.crf, reading.tags, reading.mask)
     likely = reading.tags.softmax(dim=-1).cpu().numpy()
-    words = reading.cues[..., Cue.WORD].cpu().numpy()
+    cues = reading.cues.cpu().numpy()
     kinds = {begin: kind for kind, begin in BEGIN_TAG.items()}
-    drafts = []
+    drafts: list[Draft] = []
     for row, start in np.argwhere(np.isin(paths, list(kinds))).tolist():
-        tags, end = paths[row], start + 1
+        tags, words, end = paths[row], cues[row, :, Cue.WORD], start + 1
         while end < len(tags) and tags[end] == tags[start] + 1:
             end += 1
-        if inside := [column for column in range(start, end) if words[row, column]]:
-            score = float(likely[row, inside, tags[inside]].mean())
-            drafts.append(
-                Draft(row, kinds[tags[start]], ((inside[0], inside[-1] + 1),), True, score)
-            )
+        if not (inside := [column for column in range(start, end) if words[column]]):
+            continue
+        score = float(likely[row, inside, tags[inside]].mean())
+        first, last = inside[0], inside[-1]
+        while whole_words and first and words[first - 1] and not cues[row, first, Cue.WORD_START]:
+            first -= 1
+        while (
+            whole_words and words[last + 1 : last + 2].any() and not cues[row, last, Cue.WORD_END]
+        ):
+            last += 1
+        if drafts and drafts[-1].row == row and first < drafts[-1].anchor[0][1]:  # in one word
+            drafts[-1].anchor = ((drafts[-1].anchor[0][0], last + 1),)
+        else:
+            drafts.append(Draft(row, kinds[tags[start]], ((first, last + 1),), True, score))
     return drafts
 
 

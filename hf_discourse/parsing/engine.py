@@ -1,6 +1,8 @@
 """Running the model over the windows of several documents, one encoder pass a window."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import tee
 
 import torch
 
@@ -17,34 +19,75 @@ Progress = Callable[[int], object]
 """Is told how many more characters have been read."""
 
 
+_BATCHES_A_GROUP = 8  # read this far ahead, to find windows of like length
+
+
+@dataclass(frozen=True)
+class _Step:
+    batch: Batch
+    finished: Sequence[Job]
+    """The jobs that are complete once this batch has been read."""
+
+
 @torch.inference_mode()
 def run(
     model: HeadedEncoder,
-    jobs: Sequence[Job],
+    jobs: Iterable[Job],
     batch_size: int,
-    connectives_only: bool,
-    progress: Progress | None,
-) -> None:
-    """Fill in the jobs' drafts and answers. Windows of like length share a batch."""
+    connectives_only: bool = False,
+    progress: Progress | None = None,
+) -> Iterator[Job]:
+    """Yield the jobs in order, with their drafts and answers filled in."""
     survive_fork()
-    work = [(job, w) for job in jobs for w in dict.fromkeys([*job.windows, *job.questions])]
-    work.sort(key=lambda item: item[1].start - item[1].end)
-    parsed = {(id(job), window) for job in jobs for window in job.windows}
-    batches = [work[start : start + batch_size] for start in range(0, len(work), batch_size)]
-    tensors = (model.inputs([(job.pieces, window) for job, window in batch]) for batch in batches)
-    for batch, (inputs, hidden) in zip(batches, model.encode_batches(tensors), strict=True):
-        reading = model.heads.read(hidden, inputs["cues"], inputs["attention_mask"])
-        # Added to a column of the batch, a row's shift gives a piece of its document.
-        shifts = [window.start - len(model.cutter.prefix) for _, window in batch]
-        for draft in _parse(model, reading, batch, shifts, connectives_only):
-            job, window = batch[draft.row]
-            if (id(job), window) in parsed:
-                draft.anchor = shifted(draft.anchor, shifts[draft.row])
-                draft.extents = shifted(draft.extents, shifts[draft.row])
-                job.drafts.append(draft)
-        _answer(model, reading, batch, shifts)
-        if progress:
-            progress(sum(job.share(window) for job, window in batch if (id(job), window) in parsed))
+    # The encoder has its own copy of the steps, so that it can run ahead of the heads.
+    steps, ahead = tee(_steps(jobs, batch_size))
+    encoded = model.encode_batches(
+        model.inputs([(job.pieces, window) for job, window in step.batch])
+        for step in ahead
+        if step.batch
+    )
+    for step in steps:
+        if step.batch:
+            inputs, hidden = next(encoded)
+            with model.decoding():
+                reading = model.heads.read(hidden, inputs["cues"], inputs["attention_mask"])
+                _decode(model, reading, step.batch, connectives_only)
+            if progress:
+                progress(sum(job.share(window) for job, window in step.batch if job.parses(window)))
+        yield from step.finished
+
+
+def _steps(jobs: Iterable[Job], batch_size: int) -> Iterator[_Step]:
+    for group in _groups(jobs, batch_size * _BATCHES_A_GROUP):
+        work = [(job, w) for job in group for w in dict.fromkeys([*job.windows, *job.questions])]
+        work.sort(key=lambda item: item[1].start - item[1].end)
+        for start in range(0, len(work), batch_size):
+            yield _Step(work[start : start + batch_size], ())
+        yield _Step((), group)
+
+
+def _groups(jobs: Iterable[Job], windows: int) -> Iterator[list[Job]]:
+    group: list[Job] = []
+    count = 0
+    for job in jobs:
+        group.append(job)
+        count += len(job.windows) or 1
+        if count >= windows:
+            yield group
+            group, count = [], 0
+    yield group
+
+
+def _decode(model: HeadedEncoder, reading: Reading, batch: Batch, connectives_only: bool) -> None:
+    # Added to a column of the batch, a row's shift gives a piece of its document.
+    shifts = [window.start - len(model.cutter.prefix) for _, window in batch]
+    for draft in _parse(model, reading, batch, shifts, connectives_only):
+        job, window = batch[draft.row]
+        if job.parses(window):
+            draft.anchor = shifted(draft.anchor, shifts[draft.row])
+            draft.extents = shifted(draft.extents, shifts[draft.row])
+            job.drafts.append(draft)
+    _answer(model, reading, batch, shifts)
 
 
 def _parse(
@@ -59,7 +102,9 @@ def _parse(
         return len(sentences) < 2 or bool(draft.anchor[0][0] + shifts[draft.row] < sentences[1])
 
     heads, settings = model.heads, model.settings.decoding
-    drafts = decoding.find_connectives(heads, reading) if "connective" in heads.names else []
+    drafts = []
+    if "connective" in heads.names:
+        drafts = decoding.find_connectives(heads, reading, settings.whole_words)
     if "argument" in heads.names:
         drafts = decoding.join_partners(heads, reading, drafts)
     if connectives_only or "argument" not in heads.names:

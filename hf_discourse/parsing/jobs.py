@@ -1,5 +1,6 @@
 """The work on one document: its windows, and what has been found in them so far."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field, replace
 
 from hf_discourse.document import SENSELESS_TYPES, Document, Relation, signal_type, text_order
@@ -31,6 +32,11 @@ class Job:
     questions: dict[Window, list[Question]] = field(default_factory=dict)
     drafts: list[Draft] = field(default_factory=list)
     answers: dict[int, Relation] = field(default_factory=dict)
+
+    def parses(self, window: Window) -> bool:
+        """False for a window that was added only to hold a question."""
+        index = bisect_left(self.windows, window.own_start, key=lambda each: each.own_start)
+        return self.windows[index : index + 1] == [window]
 
     def share(self, window: Window) -> int:
         """About how many of the document's characters a window answers for."""
@@ -97,7 +103,10 @@ class Job:
         spelt, given = self.pieces.spelt, self.pieces.in_given_text
         connective = spelt(draft.anchor) if draft.signalled else ()
         first, second = spelt(draft.extents[:1]), spelt(draft.extents[1:])
-        arg1, arg2 = given(subtract(first, connective + second)), given(subtract(second, connective))
+        arg1, arg2 = (
+            given(subtract(first, connective + second)),
+            given(subtract(second, connective)),
+        )
         if draft.type == "AltLex":  # which may be all there is to its Arg2
             arg2 = arg2 or given(second)
         return Relation(

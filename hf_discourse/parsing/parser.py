@@ -16,7 +16,6 @@ from hf_discourse.parsing.engine import Progress
 from hf_discourse.parsing.jobs import Job
 
 _BATCH_SIZE = 8
-_BATCHES_AHEAD = 8  # read this far ahead, to find windows of like length
 _LAYER_OF_HEAD = {
     "connective": "connectives",
     "site": "sites",
@@ -88,7 +87,9 @@ class Parser:
         if "connective" not in self._model.settings.heads:
             raise DiscourseError("this model has no connective head, so it cannot parse raw text")
         layers = self._layers(only is not None)
-        jobs = self._run(map(self._job, documents), batch_size, only is not None, progress)
+        jobs = engine.run(
+            self._model, map(self._job, documents), batch_size, only is not None, progress
+        )
         return (job.parsed(layers) for job in jobs)
 
     def _layers(self, connectives_only: bool = False) -> frozenset[str]:
@@ -102,17 +103,6 @@ class Parser:
         pieces = self._model.cutter(document.text)
         return Job(document, pieces, overlapping_windows(pieces, self._model.window_size))
 
-    def _run(
-        self,
-        jobs: Iterable[Job],
-        batch_size: int = _BATCH_SIZE,
-        connectives_only: bool = False,
-        progress: Progress | None = None,
-    ) -> Iterator[Job]:
-        for group in _groups(jobs, batch_size * _BATCHES_AHEAD):
-            engine.run(self._model, group, batch_size, connectives_only, progress)
-            yield from group
-
     def _classify(
         self, documents: Iterable[Document], clip: bool, progress: Progress | None = None
     ) -> Iterator[Job]:
@@ -123,19 +113,7 @@ class Parser:
             job.ask(self._model.window_size, clip)
             return job
 
-        return self._run(map(asking, documents), progress=progress)
-
-
-def _groups(jobs: Iterable[Job], windows: int) -> Iterator[list[Job]]:
-    group: list[Job] = []
-    count = 0
-    for job in jobs:
-        group.append(job)
-        count += len(job.windows) or 1
-        if count >= windows:
-            yield group
-            group, count = [], 0
-    yield group
+        return engine.run(self._model, map(asking, documents), _BATCH_SIZE, progress=progress)
 
 
 @lru_cache(maxsize=1)

@@ -23,7 +23,9 @@ def refit_implicit_sense(model: DiscourseModel, mixture: Mixture, penalty: float
     head.counts.copy_(model.heads.implicit_sense.counts)
     for parameter in head.parameters():
         torch.nn.init.zeros_(parameter)
-    optimizer = torch.optim.LBFGS(head.parameters(), max_iter=_ITERATIONS, line_search_fn="strong_wolfe")
+    optimizer = torch.optim.LBFGS(
+        head.parameters(), max_iter=_ITERATIONS, line_search_fn="strong_wolfe"
+    )
 
     def loss() -> Tensor:
         optimizer.zero_grad()
