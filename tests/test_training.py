@@ -64,6 +64,13 @@ def test_the_stock_pipeline_agrees_without_this_package(checkpoint, parser):
     assert json.loads(result.out) == ours and all(ours) and result.err == ""
 
 
+def test_the_stock_tokenizer_reads_wrapped_chinese_as_we_do(checkpoint):
+    model, text = load_model(checkpoint), "因为下雨，\r\n所以 比赛\n取消了。"
+    stock = model.tokenizer(text, add_special_tokens=False)
+    assert stock.input_ids == model.cutter(text).ids.tolist()
+    assert text[slice(*stock.token_to_chars(len(stock.input_ids) - 2))] == "了"
+
+
 def test_chinese_characters_are_still_apart_after_a_reload(checkpoint):
     pieces = load_model(checkpoint).cutter(sample_texts()[2])
     assert not any(

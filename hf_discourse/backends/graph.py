@@ -52,7 +52,7 @@ class _Graph:
         return self.add("DynamicQuantizeMatMul", *inputs, domain=_RUNTIME)
 
     def linear_by_piece(self, given: str, weight: Tensor, bias: Tensor) -> str:
-        """Each piece has its own scale. GELU's outliers are positive, and belong to a few pieces."""
+        """Each piece has its own scale: GELU's outliers are positive, and lie in a few pieces."""
         whole, steps = _quantise_rows(weight, self._limit)
         top = self.add("Max", self.add("ReduceMax", given, torch.tensor([-1])), torch.tensor(1.0))
         inputs = (self.add("Div", given, top), whole.T, steps)

@@ -49,6 +49,7 @@ decoding:
   site_threshold: 0.3
   type_balance: 0.5
   sense_balance: 0.8
+  whole_words: true
 score_test: false
 output_dir: runs/open
 max_steps: 3510

@@ -20,6 +20,8 @@ from hf_discourse.modeling.heads import read_weights
 from hf_discourse.modeling.layout import ADAPTER, COMPACT_CONFIG, CONFIG, HEADS_FILE
 from hf_discourse.modeling.model import DiscourseModel
 
+_ROOM_FOR_STRIDE = 256
+
 
 def load_model(name: str | Path | None = None, revision: str | None = None) -> DiscourseModel:
     """The bundled model, a folder, or a Hub id."""
@@ -42,6 +44,9 @@ def save_checkpoint(model: DiscourseModel, folder: Path) -> None:
         for parameter in model.stock.classifier.parameters():
             torch.nn.init.zeros_(parameter)
     model.stock.config.discourse = model.settings.model_dump()
+    # The stock pipeline's windows should be no longer than those that the model was trained on.
+    longest = max(model.settings.window, _ROOM_FOR_STRIDE)
+    model.tokenizer.model_max_length = min(model.tokenizer.model_max_length, longest)
     with quiet_transformers():
         model.stock.save_pretrained(folder)
         model.tokenizer.save_pretrained(folder)

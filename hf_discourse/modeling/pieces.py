@@ -7,11 +7,11 @@ from enum import IntEnum
 import numpy as np
 import regex
 from numpy.typing import NDArray
-from tokenizers import Regex, Tokenizer, pre_tokenizers
+from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
 
 from hf_discourse.modeling.cleaning import clean
 from hf_discourse.sentences import sentence_starts
-from hf_discourse.spans import UNSPACED, OffsetMap, Spans, is_filler, trim
+from hf_discourse.spans import UNSPACED, WIDE_PUNCTUATION, OffsetMap, Spans, is_filler, trim
 
 _INSIDE_WORD = regex.compile(
     rf"(?V1)(?<=[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]])(?=\w)(?![{UNSPACED}_])"
@@ -43,6 +43,11 @@ def isolate_han(tokenizer: Tokenizer) -> None:
         steps = [step for step in (tokenizer.pre_tokenizer,) if step is not None]
         split = pre_tokenizers.Split(Regex(r"\p{Han}"), behavior="isolated")
         tokenizer.pre_tokenizer = pre_tokenizers.Sequence([*steps, split])
+        # We drop such gaps while cleaning, so the model is lost if the stock pipeline keeps them.
+        wide, gap = f"[{UNSPACED}{WIDE_PUNCTUATION}]", r"(?: |\r?\n)"
+        join = normalizers.Replace(Regex(rf"(?<={wide}){gap}(?=\S)|(?<=\S){gap}(?={wide})"), "")
+        own = [step for step in (tokenizer.normalizer,) if step is not None]
+        tokenizer.normalizer = normalizers.Sequence([join, *own])
 
 
 @dataclass(frozen=True)
