@@ -132,6 +132,13 @@ def test_a_rels_row_past_the_end_is_refused(tmp_path, cli):
     cli("data", "stats", tmp_path).refused("x.rels:2", "past the end")
 
 
+def test_a_rels_row_of_an_absent_document_is_left_out_and_counted(tmp_path):
+    (tmp_path / "x.tok").write_text(token_file({"other": TOKENS}))
+    (tmp_path / "x.rels").write_text(rels_file(ROWS))
+    corpus = load_corpus(tmp_path)
+    assert len(corpus.notes) == 2 and corpus["train"][0].layers == {"connectives"}
+
+
 def test_native_pdtb_splits_by_section(tmp_path):
     for section in ("00", "02", "21", "22", "23", "24"):
         write_pair(tmp_path / "pdtb", TEXT, ROW, f"{section}/wsj_{section}01", "latin-1")

@@ -280,6 +280,9 @@ def test_names_stay_text_in_a_card():
 
 def test_a_newer_or_incomplete_checkpoint_is_refused_by_name(cli, checkpoint, tmp_path):
     copy = shutil.copytree(checkpoint, tmp_path / "copy")
+    (copy / "tokenizer.json").rename(tmp_path / "tokenizer.json")
+    cli("parse", "--text", "a", "--model", copy).refused("tokenizer files are missing")
+    (tmp_path / "tokenizer.json").rename(copy / "tokenizer.json")
     heads = copy / "discourse_heads.safetensors"
     heads.write_bytes(heads.read_bytes()[:100])
     cli("parse", "--text", "a", "--model", copy).refused(heads.name, "cannot be read")

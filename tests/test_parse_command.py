@@ -44,6 +44,12 @@ def test_the_record(parse):
     }
 
 
+def test_progress_goes_to_standard_error(cli, checkpoint, tmp_path):
+    (tmp_path / "a.txt").write_text(BECAUSE)
+    result = cli("parse", tmp_path / "a.txt", "--model", checkpoint)
+    assert "Parsing" in result.err and len(result.records) == 1
+
+
 def test_only_connectives_says_which_layers_it_has(parse):
     (record,) = parse("--text", BECAUSE, "--only", "connectives").records
     assert record["layers"] == ["connectives"] and record["relations"][0]["arg1"] == []

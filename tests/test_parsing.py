@@ -9,8 +9,11 @@ from torchcrf import CRF
 
 from hf_discourse import DiscourseError, Document
 from hf_discourse.document import LONGEST_TEXT
+from hf_discourse.modeling.heads import Reading
+from hf_discourse.modeling.pieces import Cue
 from hf_discourse.modeling.viterbi import best_paths
 from hf_discourse.modeling.windows import overlapping_windows
+from hf_discourse.parsing.decoding import find_connectives
 from hf_discourse.spans import overlap
 
 SAVED_AS = {
@@ -106,6 +109,16 @@ def test_misuse_is_refused(parser):
         parser.pipe("one text")
     with pytest.raises(TypeError, match="NoneType"):
         parser.parse(None)
+
+
+@pytest.mark.parametrize(("whole_words", "expected"), [(False, [(1, 2), (3, 4)]), (True, [(0, 4)])])
+def test_fragments_of_a_word_are_widened_on_request(parser, whole_words, expected):
+    cues = torch.zeros(1, 5, len(Cue), dtype=torch.bool)
+    cues[0, :, Cue.WORD] = cues[0, [0, 4], Cue.WORD_START] = cues[0, [3, 4], Cue.WORD_END] = True
+    tags = 50.0 * torch.eye(5)[None, [0, 1, 0, 1, 0]]
+    reading = Reading(tags, tags, tags, cues, torch.ones(1, 5, dtype=torch.bool))
+    drafts = find_connectives(parser._model.heads, reading, whole_words)
+    assert [draft.anchor[0] for draft in drafts] == expected
 
 
 def test_best_paths_match_the_reference_decoder():

@@ -11,7 +11,7 @@ from rich.text import Text
 from hf_discourse.document import Document
 from hf_discourse.errors import printable
 
-_WIDTH_OFF_TERMINAL = 110
+_WIDTH_OFF_TERMINAL = 120
 
 
 def console_on(stream: TextIO) -> Console:

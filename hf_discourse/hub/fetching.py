@@ -9,7 +9,15 @@ from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
 
 from hf_discourse.errors import DiscourseError
 from hf_discourse.hub.failures import explained
-from hf_discourse.modeling.layout import BUNDLED, CARD, CONFIG, HEADS_FILE, METRICS, RECIPE
+from hf_discourse.modeling.layout import (
+    BUNDLED,
+    CARD,
+    CONFIG,
+    HEADS_FILE,
+    METRICS,
+    RECIPE,
+    TOKENIZER,
+)
 from hf_discourse.modeling.settings import Settings, read_settings
 
 _ENCODER_FILES = [
@@ -47,6 +55,10 @@ def find_encoder(name: str, revision: str | None = None) -> Path:
     return _fetch(name, revision, _ENCODER_FILES)
 
 
+def has_tokenizer(folder: Path) -> bool:
+    return any(any(folder.glob(pattern)) for pattern in (TOKENIZER, "vocab.*", "*.model"))
+
+
 def _fetch(name: str, revision: str | None, files: list[str]) -> Path:
     def snapshot(cached: bool) -> Path:
         found = snapshot_download(
@@ -68,7 +80,8 @@ def _fetch(name: str, revision: str | None, files: list[str]) -> Path:
             # A commit never changes, so a cached one needs no request.
             if regex.fullmatch("[0-9a-f]{40}", revision or ""):
                 with suppress(LocalEntryNotFoundError):
-                    if any((folder := snapshot(cached=True)).glob("model*.safetensors")):
+                    folder = snapshot(cached=True)
+                    if any(folder.glob("model*.safetensors")) and has_tokenizer(folder):
                         return folder
             return snapshot(cached=False)
         except HFValidationError:

@@ -15,7 +15,7 @@ from transformers import (
 from transformers.utils import logging
 
 from hf_discourse.errors import DiscourseError, first_line
-from hf_discourse.hub.fetching import find_encoder
+from hf_discourse.hub.fetching import find_encoder, has_tokenizer
 from hf_discourse.modeling.pieces import isolate_han
 from hf_discourse.modeling.settings import TAGS
 
@@ -53,6 +53,8 @@ def load_encoder(name: str, revision: str | None = None) -> tuple[Any, Any]:
 
 
 def load_stock(folder: Path, new_tagger: bool = False) -> tuple[Any, Any]:
+    if not has_tokenizer(folder):  # `transformers` might make one up, with no vocabulary
+        raise DiscourseError(f"{folder}: its tokenizer files are missing")
     try:
         with quiet_transformers():
             config = AutoConfig.from_pretrained(folder, trust_remote_code=False)

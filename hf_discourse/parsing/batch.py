@@ -43,6 +43,7 @@ def parse_to(
     parser = model.load()
     # On a terminal the results themselves show progress, and a bar would run through them.
     quiet = model.quiet or (target is None and sys.stdout.isatty())
+    quiet |= not (inputs.files or inputs.dataset)
     with progress_bar("Parsing", "char", None, quiet) as bar:
         parsed = parser._pipe(chain([first], documents), only=only, progress=bar.update)
         write_documents(parsed, format, target)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from tqdm import tqdm
+
 from hf_discourse.document import Document
 from hf_discourse.errors import DiscourseError, complain, printable
 from hf_discourse.formats.dataset_rows import DatasetSource
@@ -35,7 +37,8 @@ class Inputs:
         def reject(error: DiscourseError) -> None:
             self.rejected += 1
             if report:
-                complain(error)
+                with tqdm.external_write_mode(file=sys.stderr):  # on a line of its own
+                    complain(error)
 
         self.rejected = 0
         for number, text in enumerate(self.texts, start=1):
