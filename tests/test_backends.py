@@ -13,7 +13,6 @@ from transformers import AutoModel, BertConfig, GPT2Config
 
 from hf_discourse import DiscourseError, Parser
 from hf_discourse.backends.cache import model_key
-from hf_discourse.backends.onnx_model import OnnxModel
 from hf_discourse.modeling.windows import overlapping_windows
 
 PASSAGES = [passage for text in sample_texts() for passage in text.split("\n\n")]
@@ -67,7 +66,7 @@ def test_bert_converts_and_gpt2_stays_in_torch(encoder, tmp_path):
     folder = train_tiny(
         other_encoder(encoder, tmp_path / "gpt2", gpt2), tmp_path / "b", lora={"rank": 2}
     )
-    assert not isinstance(Parser.from_pretrained(folder, device="cpu")._model, OnnxModel)
+    assert Parser.from_pretrained(folder).parse(BECAUSE).text == BECAUSE
     with pytest.raises(DiscourseError, match="--backend torch"):
         Parser.from_pretrained(folder, backend="onnx")
 
@@ -89,7 +88,7 @@ def test_two_processes_convert_once(checkpoint, tmp_path, monkeypatch):
     assert first[0] == second[0] != "" and (first[1] + second[1]).count("Converting") == 1
     code = (
         "import sys; from hf_discourse import Parser\n"
-        "Parser.from_pretrained(sys.argv[1], device='cpu').parse('a')\n"
+        "Parser.from_pretrained(sys.argv[1], backend='onnx').parse('a')\n"
         "print('transformers' in sys.modules)"
     )
     warm = python(code, checkpoint)
@@ -117,8 +116,9 @@ def test_an_export_carries_its_onnx_encoder(cli, checkpoint, tmp_path, monkeypat
 
 @pytest.mark.skipif(sys.platform != "linux", reason="workers are forked")
 @pytest.mark.parametrize("processes", [None, 2])
-def test_a_parser_works_inside_dataset_map(checkpoint, processes):
-    parser = Parser.from_pretrained(checkpoint, device="cpu")
+@pytest.mark.parametrize("backend", ["onnx", "torch"])
+def test_a_parser_works_inside_dataset_map(checkpoint, processes, backend):
+    parser = Parser.from_pretrained(checkpoint, backend=backend, device="cpu")
     expected = [document.to_dict()["relations"] for document in parser.pipe(PASSAGES[:8])]
 
     def annotate(batch):
@@ -127,4 +127,6 @@ def test_a_parser_works_inside_dataset_map(checkpoint, processes):
     dataset = datasets.Dataset.from_dict({"text": PASSAGES[:8]})
     assert list(dataset.map(annotate, batched=True, num_proc=processes)["relations"]) == expected
     assert len(pickle.dumps(parser)) < 1000
-    assert Hasher.hash(parser) == Hasher.hash(Parser.from_pretrained(checkpoint, device="cpu"))
+    assert Hasher.hash(parser) == Hasher.hash(
+        Parser.from_pretrained(checkpoint, backend=backend, device="cpu")
+    )

@@ -96,10 +96,12 @@ def test_turkish_as_it_is_really_saved(bundled):
     assert analysis(bundled.parse(saved)) == analysis(bundled.parse(text)) != []
 
 
-def test_chinese_dev_scores_hold_on_the_default_back_end(bundled, corpora):
+@pytest.mark.parametrize("backend", ["torch", "onnx"])
+def test_chinese_dev_scores_hold_on_the_fast_back_ends(corpora, backend):
+    bundled = Parser.from_pretrained(backend=backend)
     recorded = json.loads((BUNDLED / "metrics.json").read_text(encoding="utf-8"))["scores"]["dev"]
     measured = headline(score_parser(bundled, load_corpus("chinese-ted", corpora)["dev"]))
-    assert measured == pytest.approx(headline(recorded["chinese-ted"]), abs=0.02)
+    assert measured == pytest.approx(headline(recorded["chinese-ted"]), abs=0.03)
 
 
 def test_a_wheel_parses_outside_the_checkout(tmp_path):

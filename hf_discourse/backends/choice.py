@@ -34,7 +34,6 @@ class Placement:
 def place(
     name: str | Path | None, revision: str | None, backend: Backend, device: str | None
 ) -> Placement:
-    from hf_discourse.backends.cache import can_convert
     from hf_discourse.hub.fetching import fetch_model
 
     if backend not in get_args(Backend):
@@ -47,7 +46,7 @@ def place(
 
     device = choose_device(device or ("cpu" if backend == "onnx" else None))
     if backend == "auto":
-        backend = "onnx" if device == "cpu" and can_convert(folder) else "torch"
+        backend = "torch"  # int8 is faster on a CPU, but moves dev scores by more than we allow
     if backend == "onnx" and device != "cpu":
         raise DiscourseError(f"the onnx backend runs on the CPU; choose torch for {device}")
     return Placement(folder, backend, device)

@@ -12,7 +12,7 @@ Model = Annotated[
 ]
 Revision = Annotated[str | None, Option(help="A branch, tag or commit of a model on the Hub.")]
 Device = Annotated[str | None, Option(help="A torch device.", show_default="a GPU when present")]
-Backend = Annotated[choice.Backend, Option(help="What runs the encoder; auto is the fastest.")]
+Backend = Annotated[choice.Backend, Option(help="What runs the encoder; onnx is fastest on a CPU.")]
 DataDir = Annotated[
     Path | None,
     Option(help="The folder of corpora.", show_default="HF_DISCOURSE_DATA, or else the cache"),

@@ -43,7 +43,7 @@ class Parser:
     ) -> "Parser":
         """Load the bundled model, a checkpoint folder, or a Hub id.
 
-        By default it runs in torch on a GPU, and on a CPU in ONNX Runtime with int8 weights.
+        By default it runs in torch. On a CPU, `backend="onnx"` is faster and a little less exact.
         """
         placement = place(model, revision, backend, device)
         return cls(placement.load(), placement)
