@@ -100,7 +100,7 @@ class DiscourseTrainer(Trainer):
                     rate = self.recipe.head_learning_rate if is_head else self.args.learning_rate
                     decays = parameter.ndim > 1 and ".crf." not in name
                     groups[rate, self.args.weight_decay * decays].append(parameter)
-            kind, options = self.get_optimizer_cls_and_kwargs(self.args, self.objective)
+            kind, options = self.get_optimizer_cls_and_kwargs(self.args)
             self.optimizer = kind(
                 [{"params": p, "lr": lr, "weight_decay": wd} for (lr, wd), p in groups.items()],
                 **options,
