@@ -1,5 +1,6 @@
 """The `hf-discourse` command. Each command imports what it needs, so that `--help` is quick."""
 
+import io
 import signal
 import sys
 from importlib.metadata import version
@@ -48,6 +49,8 @@ def _options(
 def main() -> None:
     # Leaving by an exception removes a partial output.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the locale's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     reuse_freed_memory()
     with reported():
         app()
