@@ -90,6 +90,10 @@ def test_a_bad_row_is_refused_with_its_line(tmp_path, cli, rows, cause):
     cli("data", "stats", write_pair(tmp_path, TEXT, rows)).refused(cause)
 
 
+def test_an_empty_annotation_file_is_pointed_out(tmp_path, cli):
+    assert "no relations" in cli("data", "stats", write_pair(tmp_path, TEXT, "")).out
+
+
 def test_another_encoding_names_the_option(tmp_path, cli):
     cli("data", "stats", write_pair(tmp_path, TEXT, ROW, encoding="latin-1")).refused("--encoding")
 

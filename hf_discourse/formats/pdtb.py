@@ -44,6 +44,8 @@ def read_document(
             else:
                 rows[number] = relation
                 notes += [Note(f"{path}:{number}", gap, left_out=False) for gap in _gaps(relation)]
+        if not rows:
+            notes.append(Note(str(path), "no relations, so its text teaches none", left_out=False))
         _check_alignment(text, rows, path, raw)
         relations += rows.values()
     return Document(id, text, tuple(relations))
