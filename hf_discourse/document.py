@@ -53,6 +53,8 @@ class Document:
     text: str
     relations: tuple[Relation, ...] = ()
     layers: frozenset[str] = LAYERS
+    uncertain: Spans = ()
+    """Where a connective, or the start of an Arg2, may have gone unmarked."""
 
     def __post_init__(self) -> None:
         bound = tuple(replace(relation, _text=self.text) for relation in self.relations)
@@ -90,7 +92,9 @@ def edit_document(document: Document, edits: Iterable[Edit]) -> Document:
     """Edit the text and move every span with it."""
     text, offsets = apply_edits(document.text, edits)
     relations = tuple(move_spans(relation, offsets.move) for relation in document.relations)
-    return replace(document, text=text, relations=relations)
+    return replace(
+        document, text=text, relations=relations, uncertain=offsets.move(document.uncertain)
+    )
 
 
 def text_order(relation: Relation) -> tuple[Spans, Spans]:

@@ -5,6 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import regex
+
 Span = tuple[int, int]
 Spans = tuple[Span, ...]
 Edit = tuple[int, int, str]
@@ -12,6 +14,8 @@ Edit = tuple[int, int, str]
 # Scripts written without spaces, as the inside of a `regex` character class.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 WIDE_PUNCTUATION = r"\u3001-\u303f\uff01-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-\uff65"
+# A Chinese character or a punctuation mark is a word of its own.
+WORD = regex.compile(rf"(?V1)[\w--[{UNSPACED}]]+(?:['’][\w--[{UNSPACED}]]+)*|(?!\s)\X")
 
 
 def is_filler(character: str) -> bool:

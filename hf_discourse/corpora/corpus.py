@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 Splits = dict[str, list[Document]]
 MANIFEST = "corpora.json"  # what marks a folder or a Hub dataset as exported by us
+DESCRIPTION = "corpus.json"  # a folder's own account of itself, with its `Origin`
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,15 @@ from difflib import get_close_matches
 from pathlib import Path
 
 import regex
+from pydantic import TypeAdapter, ValidationError
 
 from hf_discourse.corpora.catalogue import CATALOGUE, OPEN_CORPORA, RESTRICTED, Entry, data_folder
 from hf_discourse.corpora.conventions import normalise
-from hf_discourse.corpora.corpus import MANIFEST, Corpus, Origin
+from hf_discourse.corpora.corpus import DESCRIPTION, MANIFEST, Corpus, Origin
 from hf_discourse.corpora.folders import SPLIT_NAMES, annotation_folders, read_path
 from hf_discourse.corpora.sources import source_files
 from hf_discourse.errors import DiscourseError
+from hf_discourse.files import read_json
 from hf_discourse.formats.disrpt import HOW_TO_RESTORE, MASKED
 from hf_discourse.formats.notes import Note
 
@@ -97,8 +99,19 @@ def _read_unnamed(path: Path, encoding: str | None) -> Corpus:
     files = [file.stem for file in path.glob("*.pdtb.*")]
     names = [name, *files, *(d.id for documents in splits.values() for d in documents)]
     licensed = (key for key, sign in _LICENSED_NAMES.items() if any(map(sign.search, names)))
-    origin = next((CATALOGUE[key].origin for key in licensed), Origin(name))
-    return Corpus(name, origin, splits, notes)
+    origin = next((CATALOGUE[key].origin for key in licensed), None)
+    return Corpus(name, origin or _described(path, name), splits, notes)
+
+
+def _described(path: Path, name: str) -> Origin:
+    """A synthetic corpus stays marked as one, even when its file is named alone."""
+    file = (path if path.is_dir() else path.parent) / DESCRIPTION
+    if not file.is_file() or (path.is_file() and path.name != "train.jsonl"):
+        return Origin(name)
+    try:
+        return TypeAdapter(Origin).validate_python(read_json(file).get("origin"))
+    except ValidationError:
+        raise DiscourseError(f'{file}: expected an "origin" with a title, all in strings') from None
 
 
 def _find(name: str, data_dir: Path, download: bool) -> Path:

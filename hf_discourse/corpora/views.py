@@ -14,12 +14,11 @@ from hf_discourse.errors import DiscourseError
 from hf_discourse.modeling.settings import BEGIN_TAG, TAGS
 from hf_discourse.senses import LEVEL1, LEVEL2, level1
 from hf_discourse.sentences import sentence_starts
-from hf_discourse.spans import UNSPACED, Span, Spans
+from hf_discourse.spans import WORD, Span, Spans
 
 Row = dict[str, Any]
 HUB_SPLITS = {"train": "train", "dev": "validation", "test": "test", "test2": "test2"}
 
-_TOKEN = regex.compile(rf"(?V1)[\w--[{UNSPACED}]]+(?:['’][\w--[{UNSPACED}]]+)*|(?!\s)\X")
 _STRING = Value("string")
 _SPANS = List({"start": Value("int32"), "end": Value("int32")})
 _TYPE = ClassLabel(names=list(TYPES))
@@ -38,8 +37,13 @@ def _document_rows(document: Document) -> Iterator[Row]:
         }
         for r in document.relations
     ]
-    layers = sorted(document.layers)
-    yield {"id": document.id, "text": document.text, "relations": relations, "layers": layers}
+    yield {
+        "id": document.id,
+        "text": document.text,
+        "relations": relations,
+        "layers": sorted(document.layers),
+        "uncertain": [{"start": start, "end": end} for start, end in document.uncertain],
+    }
 
 
 def _connective_rows(document: Document) -> Iterator[Row]:
@@ -49,8 +53,8 @@ def _connective_rows(document: Document) -> Iterator[Row]:
     tokens: list[tuple[int, str, int]] = []
     read = 0
     for start, end, begin in [*tagged, (len(text), len(text), 0)]:
-        tokens += ((m.start(), m[0], 0) for m in _TOKEN.finditer(text, read, start))
-        inside = _TOKEN.finditer(text, start, end)
+        tokens += ((m.start(), m[0], 0) for m in WORD.finditer(text, read, start))
+        inside = WORD.finditer(text, start, end)
         tokens += ((m.start(), m[0], begin + bool(i)) for i, m in enumerate(inside))
         read = end
     # Single line ends only wrap the text, and no sentence starts inside a connective.
@@ -95,6 +99,7 @@ VIEWS: dict[str, tuple[Callable[[Document], Iterator[Row]], Features]] = {
             text=_STRING,
             relations=List(_LABELS | dict.fromkeys(_PARTS, _SPANS) | {"score": Value("float64")}),
             layers=List(_STRING),
+            uncertain=_SPANS,
         ),
     ),
     "connectives": (
@@ -152,7 +157,11 @@ def from_documents_view(dataset: Dataset) -> list[Document]:
 
     return [
         Document(
-            row["id"], row["text"], tuple(map(relation, row["relations"])), frozenset(row["layers"])
+            row["id"],
+            row["text"],
+            tuple(map(relation, row["relations"])),
+            frozenset(row["layers"]),
+            spans(row["uncertain"]),
         )
         for row in dataset.to_list()
     ]

@@ -20,6 +20,8 @@ def to_record(document: Document) -> dict[str, Any]:
     }
     if document.layers != LAYERS:
         record["layers"] = sorted(document.layers)
+    if document.uncertain:
+        record["uncertain"] = [list(span) for span in document.uncertain]
     return record
 
 
@@ -84,7 +86,8 @@ def from_record(record: dict[str, Any]) -> Document:
     if not _is_list_of(layers, str) or not LAYERS.issuperset(layers):
         raise ValueError(f'expected "layers" to list some of {", ".join(sorted(LAYERS))}')
     relations = tuple(_relation(fields, len(record["text"])) for fields in record["relations"])
-    return Document(record["id"], record["text"], relations, frozenset(layers))
+    uncertain = _spans(record.get("uncertain") or [], "uncertain", len(record["text"]))
+    return Document(record["id"], record["text"], relations, frozenset(layers), uncertain)
 
 
 def _relation(fields: dict[str, Any], text_length: int) -> Relation:

@@ -48,10 +48,7 @@ def read_texts(
     input_format: InputFormat = "auto",
 ) -> Iterator[Document]:
     """Stream documents. A bad file or line goes to `reject`, and reading goes on."""
-    try:
-        io.TextIOWrapper(io.BytesIO(), codecs.lookup(encoding).name)
-    except LookupError:
-        raise DiscourseError(f"unknown --encoding {encoding!r}") from None
+    _check_encoding(encoding)
     for path in sources:
         name = "stdin" if path == STDIN else str(path)
         try:
@@ -68,10 +65,29 @@ def read_texts(
             reject(error)
 
 
+def stream_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
+    """Numbered lines without the space around them, from a file of any size."""
+    _check_encoding(encoding)
+    try:
+        with _open(path, encoding) as stream:
+            for number, line in enumerate(stream, start=1):
+                _check_readable(line, str(path), number, encoding)
+                yield number, line.removeprefix(BOM).strip()
+    except UnicodeError:
+        raise DiscourseError(f"{path}: not valid {encoding}; {NAME_THE_ENCODING}") from None
+
+
 def given_text(text: str, id: str) -> Document:
     if _UNREADABLE.search(text):
         raise DiscourseError("--text is not valid UTF-8; put it in a file, and give --encoding")
     return Document(id, text)
+
+
+def _check_encoding(encoding: str) -> None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), codecs.lookup(encoding).name)
+    except LookupError:
+        raise DiscourseError(f"unknown --encoding {encoding!r}") from None
 
 
 def _open(path: Path, encoding: str) -> TextIO:

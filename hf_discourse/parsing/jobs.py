@@ -96,7 +96,7 @@ class Job:
             if not draft.extents or (relation.arg1 and relation.arg2):
                 relations.append(relation)
         ordered = tuple(sorted(relations, key=text_order))
-        return replace(self.document, relations=ordered, layers=layers)
+        return replace(self.document, relations=ordered, layers=layers, uncertain=())
 
     def _in_characters(self, draft: Draft) -> Relation:
         # In characters of the cleaned text, because several pieces can spell one character.

@@ -18,6 +18,7 @@ from hf_discourse.modeling.encoders import load_encoder
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.modeling.settings import HEADS, Settings
 from hf_discourse.senses import LEVEL1, LEVEL2, level1
+from hf_discourse.training.continuing import EarlierRun
 from hf_discourse.training.examples import sense_head
 from hf_discourse.training.mixture import Mixture, collate
 from hf_discourse.training.recipe import Recipe
@@ -49,7 +50,10 @@ def build_model(recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool) -> 
     heads = [head for head in HEADS if head in recipe.heads and counts[head]]
     if not heads:
         raise DiscourseError(f"the corpora have no labels for {', '.join(recipe.heads)}")
-    folder = find_encoder(recipe.encoder, recipe.encoder_revision)
+    earlier = EarlierRun(recipe.init_from) if recipe.init_from else None
+    inherited = earlier.settings(recipe) if earlier else None
+    revision = inherited.base_revision if inherited else recipe.encoder_revision
+    folder = find_encoder(recipe.encoder, revision)
     stock, tokenizer = load_encoder(str(folder))
     if recipe.window > tokenizer.model_max_length:
         raise DiscourseError(
@@ -59,7 +63,7 @@ def build_model(recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool) -> 
     seen = counts["explicit_sense"] + counts["implicit_sense"]
     senses = [sense for sense in LEVEL2 if seen[sense]]
     senses += [top for top in LEVEL1 if seen[top] and top not in map(level1, senses)]
-    settings = Settings(
+    settings = inherited or Settings(
         base_model=recipe.encoder,
         # A snapshot is named after its commit, which a branch may leave behind.
         base_revision=None if Path(recipe.encoder).expanduser().is_dir() else folder.name,
@@ -70,11 +74,11 @@ def build_model(recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool) -> 
         decoding=recipe.decoding,
     )
     model = DiscourseModel(stock, tokenizer, settings)
-    if "type" in heads:
-        model.heads.relation_type.counts.copy_(torch.tensor([counts["type"][t] for t in TYPES]))
-    for head in {"explicit_sense", "implicit_sense"}.intersection(heads):
-        getattr(model.heads, head).counts.copy_(_sense_counts(counts[head], senses))
     _choose_trained_weights(stock, recipe, bf16)
+    if earlier:
+        earlier.restore(model)
+    else:
+        _set_priors(model, counts)
     if bf16 and not torch.cuda.is_available():  # the fused kernel's backward pass is slower there
         stock.set_attn_implementation("eager")
     if not recipe.encoder_dropout:
@@ -82,6 +86,14 @@ def build_model(recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool) -> 
             if isinstance(module, nn.Dropout):
                 module.p = 0.0
     return model
+
+
+def _set_priors(model: DiscourseModel, counts: dict[str, Counter[str]]) -> None:
+    heads, senses = model.settings.heads, model.settings.senses
+    if "type" in heads:
+        model.heads.relation_type.counts.copy_(torch.tensor([counts["type"][t] for t in TYPES]))
+    for head in {"explicit_sense", "implicit_sense"}.intersection(heads):
+        getattr(model.heads, head).counts.copy_(_sense_counts(counts[head], senses))
 
 
 def _sense_counts(counts: Counter[str], senses: list[str]) -> torch.Tensor:

@@ -38,6 +38,7 @@ class Example:
     document: Document
     pieces: Pieces
     relations: list[Located]
+    uncertain: Spans
 
 
 def prepare(document: Document, pieces: Pieces) -> Example:
@@ -51,7 +52,7 @@ def prepare(document: Document, pieces: Pieces) -> Example:
         words = [_word_extent(pieces, subtract(argument, holes), holes) for argument in arguments]
         pointers = (words[0], words[1]) if words[0] and words[1] else ()
         located.append(Located(relation, signal, connective, extents, pointers))
-    return Example(document, pieces, located)
+    return Example(document, pieces, located, pieces.locate(document.uncertain))
 
 
 def _word_extent(pieces: Pieces, parts: Spans, holes: Spans) -> Span | None:
@@ -85,6 +86,7 @@ class Targets:
         self._tags = np.full(shape, IGNORED)
         self._sites = np.full(shape, IGNORED)
         self._edges = np.full((*shape, 2), IGNORED)
+        self._uncertain = np.zeros(shape, dtype=bool)
         self._partners: list[tuple[int, ...]] = []
         self._anchors: list[tuple[int, ...]] = []
         self._anchor_pieces: list[np.ndarray] = []
@@ -101,6 +103,11 @@ class Targets:
             self._add_tags(row, example.relations, window, shift)
         if "sites" in layers:
             self._add_sites(row, example, window, shift)
+        for start, end in example.uncertain:
+            if start < window.end and window.start < end:
+                columns = slice(max(start, window.start) + shift, min(end, window.end) + shift)
+                self._uncertain[row, columns] = self._tags[row, columns] <= 0
+        self._sites[row, self._uncertain[row] & (self._sites[row] == 0)] = IGNORED
         if "arguments" in layers:
             self._add_edges(row, example.relations, window, shift)
             for gold in example.relations:
@@ -118,6 +125,7 @@ class Targets:
 
         arrays = {
             "tags": self._tags,
+            "uncertain": self._uncertain,
             "sites": self._sites,
             "edges": self._edges,
             "partners": table(self._partners, 4),

@@ -17,6 +17,7 @@ from hf_discourse.modeling.checkpoint import load_model, save_checkpoint, save_c
 from hf_discourse.modeling.layout import COMPACT_FOLDER, METRICS, RECIPE
 from hf_discourse.parsing.parser import Parser
 from hf_discourse.parsing.scoring import score_parser
+from hf_discourse.training.continuing import EarlierRun
 from hf_discourse.training.output import move_in
 from hf_discourse.training.refit import refit_implicit_sense
 from hf_discourse.training.trainer import DiscourseTrainer
@@ -40,8 +41,9 @@ def finish(trainer: DiscourseTrainer, corpora: Sequence[Corpus], folder: Path) -
         if recipe.score_test:
             tested = (corpus for corpus in corpora if "test" in corpus.splits)
             scores["test"] = {c.name: score_parser(parser, c["test"]) for c in tested}
+        inherited = EarlierRun(recipe.init_from).corpora() if recipe.init_from else {}
         metrics = {
-            "corpora": {corpus.name: asdict(corpus.origin) for corpus in corpora},
+            "corpora": inherited | {corpus.name: asdict(corpus.origin) for corpus in corpora},
             "training": _training_record(trainer),
             "scores": scores,
         }

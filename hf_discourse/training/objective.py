@@ -5,9 +5,9 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, one_hot
 
-from hf_discourse.modeling.arguments import Anchors
+from hf_discourse.modeling.arguments import FORBIDDEN, Anchors
 from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.modeling.settings import Head
@@ -59,10 +59,8 @@ def head_losses(heads: Heads, reading: Reading, targets: dict[str, Tensor]) -> d
     losses = {}
     tagged = targets["tags"][:, 0] >= 0
     if "connective" in heads.names and tagged.any():
-        logits, tags, mask = reading.tags[tagged], targets["tags"][tagged], reading.mask[tagged]
-        # The stock pipeline ignores the CRF, so each piece must also be right on its own.
-        alone = cross_entropy(logits[mask], tags[mask], reduction="sum")
-        losses["connective"] = (alone - heads.crf(logits, tags, mask)) / 2
+        columns = (reading.tags, targets["tags"], reading.mask, targets["uncertain"])
+        losses["connective"] = _tag_loss(heads, *(column[tagged] for column in columns))
     known = targets["sites"] >= 0
     if "site" in heads.names and known.any():
         logits = heads.site(reading.features[known]).squeeze(-1)
@@ -72,6 +70,24 @@ def head_losses(heads: Heads, reading: Reading, targets: dict[str, Tensor]) -> d
     if heads.names & {"type", "explicit_sense", "implicit_sense"} and len(targets["pairs"]):
         losses |= _relation_losses(heads, reading, targets)
     return losses
+
+
+def _tag_loss(
+    heads: Heads, logits: Tensor, tags: Tensor, mask: Tensor, uncertain: Tensor
+) -> Tensor:
+    known = mask & ~uncertain
+    # The stock pipeline ignores the CRF, so each piece must also be right on its own.
+    alone = cross_entropy(logits[known], tags[known], reduction="sum")
+    if not uncertain.any():
+        return (alone - heads.crf(logits, tags, mask)) / 2
+    # The likelihood of all paths through the known tags. One path's score is in both terms, and
+    # cancels, which leaves the ratio of the two normalisers.
+    others = known[..., None] & ~one_hot(tags, logits.shape[-1]).bool()
+    both = torch.cat([logits.masked_fill(others, FORBIDDEN), logits])
+    among_allowed, among_all = heads.crf(both, tags.repeat(2, 1), mask.repeat(2, 1), "none").chunk(
+        2
+    )
+    return (alone + (among_allowed - among_all).sum()) / 2
 
 
 def _binary_loss(logits: Tensor, gold: Tensor) -> Tensor:

@@ -36,6 +36,7 @@ class Lora(_Strict):
 class Recipe(_Strict):
     encoder: str
     encoder_revision: str | None = None
+    init_from: str | None = None
     corpora: list[CorpusUse] = Field(min_length=1)
     data_dir: str | None = None
     heads: dict[Head, float] = Field(default_factory=lambda: dict.fromkeys(HEADS, 1.0))

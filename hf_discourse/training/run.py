@@ -93,7 +93,8 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
     ]
     seed = args.seed if args.data_seed is None else args.data_seed
     mixture = Mixture(examples, model.window_size, args.per_device_train_batch_size, seed)
-    standardise(model, mixture)
+    if not recipe.init_from:
+        standardise(model, mixture)
     return DiscourseTrainer(Objective(model, recipe.heads), args, recipe, mixture, dev)
 
 
@@ -127,7 +128,11 @@ def _resume_point(recipe: Recipe, folder: Path) -> str | None:
 def _digest(corpus: Corpus) -> str:
     documents = (*corpus["train"], *corpus.splits.get("dev", ()))
     content = [
-        (d.text, [(r.type, r.connective, r.arg1, r.arg2, r.senses) for r in d.relations])
+        (
+            d.text,
+            [(r.type, r.connective, r.arg1, r.arg2, r.senses) for r in d.relations],
+            *d.uncertain,
+        )
         for d in documents
     ]
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""Synthetic corpora, labelled by models across parallel text."""

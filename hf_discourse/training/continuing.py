@@ -1,0 +1,63 @@
+"""Starting from a finished LoRA run, whose factors and heads go on learning."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from hf_discourse.errors import DiscourseError
+from hf_discourse.files import read_json
+from hf_discourse.modeling.heads import read_weights
+from hf_discourse.modeling.layout import ADAPTER, BUNDLED, COMPACT_FOLDER, HEADS_FILE, METRICS
+from hf_discourse.modeling.model import DiscourseModel
+from hf_discourse.modeling.settings import Settings, read_settings
+from hf_discourse.training.recipe import Recipe
+
+
+class EarlierRun:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._folder = BUNDLED if name == "bundled" else Path(name).expanduser()
+        self.compact = BUNDLED if name == "bundled" else self._folder / COMPACT_FOLDER
+        if not (self.compact / ADAPTER).is_file():
+            raise DiscourseError(f"init_from: expected {name} to be a finished run with LoRA")
+
+    def corpora(self) -> dict[str, Any]:
+        """What it was trained on, which the new model's licence and credit depend on too."""
+        return read_json(self._folder / METRICS)["corpora"]
+
+    def settings(self, recipe: Recipe) -> Settings:
+        """Its own heads and labels, under the new recipe's window and decoding."""
+        earlier = read_settings(self.compact, self._name)
+        needs = {
+            f"encoder: {earlier.base_model}": recipe.encoder == earlier.base_model,
+            f"head_width: {earlier.width}": recipe.head_width == earlier.width,
+            f"heads {', '.join(earlier.heads)}": recipe.heads.keys() >= set(earlier.heads),
+            "lora": recipe.lora is not None,
+        }
+        if unmet := [need for need, is_met in needs.items() if not is_met]:
+            raise DiscourseError(f"init_from: to continue {self._name}, give {unmet[0]}")
+        changes = {"window": recipe.window, "decoding": recipe.decoding, "linear_implicit": False}
+        return earlier.model_copy(update=changes)
+
+    @torch.no_grad()
+    def restore(self, model: DiscourseModel) -> None:
+        factors = read_weights(self.compact / ADAPTER)
+        wanted = {}
+        for name, module in model.stock.base_model.named_modules():
+            if hasattr(module, "lora_A"):
+                down, up = module.lora_A["default"].weight, module.lora_B["default"].weight
+                sides = ("left", "right") if module.fan_in_fan_out else ("right", "left")
+                down, up = (down.T, up.T) if module.fan_in_fan_out else (down, up)
+                wanted[f"{name}.{sides[0]}"] = down, 1
+                wanted[f"{name}.{sides[1]}"] = up, module.scaling["default"]
+        if {k: v.shape for k, v in factors.items()} != {k: v[0].shape for k, v in wanted.items()}:
+            raise DiscourseError(
+                f"init_from: to continue {self._name}, give its own lora.rank and frozen_layers"
+            )
+        for key, (weight, scaling) in wanted.items():
+            weight.copy_(factors[key].float() / scaling)
+        # A refitted implicit sense head has another shape, so that one layer starts anew.
+        heads, own = read_weights(self.compact / HEADS_FILE), model.heads.state_dict()
+        fitting = {key: value for key, value in heads.items() if value.shape == own[key].shape}
+        model.heads.load_state_dict(own | fitting)
