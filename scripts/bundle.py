@@ -13,6 +13,7 @@ import typer
 
 from hf_discourse import Parser, load_corpus
 from hf_discourse.cli import options
+from hf_discourse.corpora.catalogue import CATALOGUE
 from hf_discourse.errors import reported
 from hf_discourse.files import read_json, write_json
 from hf_discourse.hub.models import export_model
@@ -35,7 +36,7 @@ def main(
 
 def bundle(run: Path, data_dir: Path | None) -> None:
     metrics = read_json(run / METRICS)
-    corpora = [load_corpus(name, data_dir) for name in metrics["corpora"]]
+    corpora = [load_corpus(name, data_dir) for name in metrics["corpora"] if name in CATALOGUE]
     parser = Parser.from_pretrained(run / COMPACT_FOLDER, backend="torch-float32")
     dev = [corpus for corpus in corpora if corpus.name in metrics["scores"]["dev"]]
     test = [corpus for corpus in corpora if "test" in corpus.splits]

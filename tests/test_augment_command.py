@@ -153,7 +153,7 @@ def test_uncertain_words_reach_the_targets_and_survive_export(cli, encoder, tmp_
 
 def test_a_run_continues_another(encoder, tmp_path):
     lora = {"rank": 4, "alpha": 12}
-    first = train_tiny(encoder, tmp_path / "first", lora=lora, max_steps=20)
+    first = train_tiny(encoder, tmp_path / "first", lora=lora, max_steps=20, refit_penalty=0.1)
     file = write(tmp_path / "mine.jsonl", [json.dumps(load_corpus("sample")["train"][0].to_dict())])
     still = {"learning_rate": 1e-12, "head_learning_rate": 1e-12, "corpora": [str(file)]}
     second = train_tiny(encoder, tmp_path / "second", lora=lora, init_from=str(first), **still)

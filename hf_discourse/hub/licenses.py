@@ -30,13 +30,14 @@ def why_not_public(license: str | None) -> str | None:
     return None
 
 
-def strictest(licenses: Iterable[str | None]) -> str:
+def strictest(licenses: Iterable[str | None], *, holds_the_text: bool = True) -> str:
     """A licence no looser than any of these, or `other` when no standard one will do."""
     given = set(licenses)
     if not given.issubset(OPEN_LICENSES):
         return "other"
     demands = {OPEN_LICENSES[str(license)] for license in given}
     terms = [t for t in ("by", "nc", "sa") if any(t in demand.split("-") for demand in demands)]
-    if "by-sa" in demands and "nc" in terms:  # share-alike forbids adding a restriction
+    # Share-alike forbids adding a restriction to the text. Weights just take on every demand.
+    if holds_the_text and "by-sa" in demands and "nc" in terms:
         return "other"
     return f"cc-{'-'.join(terms)}-4.0" if terms else "apache-2.0"

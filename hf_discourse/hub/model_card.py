@@ -34,7 +34,7 @@ def write_card(folder: Path, model: DiscourseModel) -> None:
     texts = texts or [EXAMPLES["en"]]
     tags = "connective" in settings.heads
     on_hub = _HUB_ID.fullmatch(settings.base_model) and not Path(settings.base_model).exists()
-    license = strictest(origin["license"] for origin in corpora.values())
+    license = strictest((origin["license"] for origin in corpora.values()), holds_the_text=False)
     metadata = {
         "library_name": "transformers",
         "pipeline_tag": "token-classification" if tags else None,

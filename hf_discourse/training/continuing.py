@@ -8,7 +8,7 @@ import torch
 from hf_discourse.errors import DiscourseError
 from hf_discourse.files import read_json
 from hf_discourse.modeling.heads import read_weights
-from hf_discourse.modeling.layout import ADAPTER, BUNDLED, COMPACT_FOLDER, HEADS_FILE, METRICS
+from hf_discourse.modeling.layout import ADAPTER, BUNDLED, COMPACT_FOLDER, METRICS
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.modeling.settings import Settings, read_settings
 from hf_discourse.training.recipe import Recipe
@@ -37,8 +37,7 @@ class EarlierRun:
         }
         if unmet := [need for need, is_met in needs.items() if not is_met]:
             raise DiscourseError(f"init_from: to continue {self._name}, give {unmet[0]}")
-        changes = {"window": recipe.window, "decoding": recipe.decoding, "linear_implicit": False}
-        return earlier.model_copy(update=changes)
+        return earlier.model_copy(update={"window": recipe.window, "decoding": recipe.decoding})
 
     @torch.no_grad()
     def restore(self, model: DiscourseModel) -> None:
@@ -57,7 +56,6 @@ class EarlierRun:
             )
         for key, (weight, scaling) in wanted.items():
             weight.copy_(factors[key].float() / scaling)
-        # A refitted implicit sense head has another shape, so that one layer starts anew.
-        heads, own = read_weights(self.compact / HEADS_FILE), model.heads.state_dict()
-        fitting = {key: value for key, value in heads.items() if value.shape == own[key].shape}
-        model.heads.load_state_dict(own | fitting)
+        model.heads.load(self.compact)
+        if model.heads.linear_implicit:  # without its penalty, it would learn the examples by heart
+            model.heads.implicit_sense.requires_grad_(False)

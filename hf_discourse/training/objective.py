@@ -10,6 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from hf_discourse.modeling.arguments import FORBIDDEN, Anchors
 from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.model import DiscourseModel
+from hf_discourse.modeling.relations import summarise
 from hf_discourse.modeling.settings import Head
 
 _PIECES_PER_RELATION = 20
@@ -84,9 +85,8 @@ def _tag_loss(
     # cancels, which leaves the ratio of the two normalisers.
     others = known[..., None] & ~one_hot(tags, logits.shape[-1]).bool()
     both = torch.cat([logits.masked_fill(others, FORBIDDEN), logits])
-    among_allowed, among_all = heads.crf(both, tags.repeat(2, 1), mask.repeat(2, 1), "none").chunk(
-        2
-    )
+    likelihoods = heads.crf(both, tags.repeat(2, 1), mask.repeat(2, 1), "none")
+    among_allowed, among_all = likelihoods.chunk(2)
     return (alone + (among_allowed - among_all).sum()) / 2
 
 
@@ -121,5 +121,8 @@ def _relation_losses(
         hidden = with_connective[signalled]
         losses["explicit_sense"] = heads.explicit_sense.loss(hidden, senses[signalled])
     if "implicit_sense" in heads.names:
-        losses["implicit_sense"] = heads.implicit_sense.loss(plain[~signalled], senses[~signalled])
+        hidden = plain
+        if heads.linear_implicit:
+            hidden = summarise(reading.states, pairs[:, 0], pairs[:, 1:5])
+        losses["implicit_sense"] = heads.implicit_sense.loss(hidden[~signalled], senses[~signalled])
     return losses

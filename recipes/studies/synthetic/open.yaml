@@ -26,3 +26,4 @@ languages:
     rows:
       - {seeds: {dev: [1], test: [1, 2, 3]}}
       - {synthetic: transfer, seeds: {dev: [1], test: [1, 2, 3]}}
+      - {synthetic: transfer-lexicon, seeds: {dev: [1], test: [1]}}
