@@ -1,0 +1,44 @@
+# The bundled model: the run of open.yaml, trained on with the gold corpora and synthetic ones.
+# scripts/train_bundled runs every step.
+encoder: FacebookAI/xlm-roberta-base
+init_from: runs/open
+lora: {rank: 32, alpha: 64}
+frozen_layers: 4
+encoder_dropout: false
+piece_dropout: 0.04
+window: 256
+decoding: {site_threshold: 0.3, type_balance: 0.5, sense_balance: 0.8, whole_words: true}
+
+corpora:
+  - {name: gdtb, weight: 0.3}
+  - {name: chinese-ted, weight: 1}
+  - {name: ted-mdb-tr, weight: 3}
+  - {name: ted-mdb-en, weight: 1}
+  - {name: ted-mdb-de, weight: 1}
+  - {name: ted-mdb-pl, weight: 1}
+  - {name: ted-mdb-pt, weight: 1}
+  - {name: ted-mdb-ru, weight: 1}
+  - {name: sample, weight: 1, dev: false}
+  - {name: runs/ntrex-tr, weight: 1.5}
+  - {name: runs/ntrex-zh, weight: 0.6}
+
+heads:
+  connective: 1.5
+  site: 0.7
+  argument: 0.5
+  type: 0.7
+  explicit_sense: 0.8
+  implicit_sense: 1.2
+
+output_dir: runs/bundled
+max_steps: 700
+eval_strategy: "no"
+save_strategy: steps
+save_steps: 100
+per_device_train_batch_size: 2
+learning_rate: 1.2e-4
+head_learning_rate: 2.5e-4
+warmup_steps: 40
+weight_decay: 0.01
+adam_beta2: 0.98
+seed: 1
