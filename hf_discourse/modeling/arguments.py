@@ -137,28 +137,30 @@ class ArgumentHead(nn.Module):
         found = (best_logit > FORBIDDEN / 2) & ~(may_lack_arg1 & (shares[:, -1] > 0.5))
         chosen = torch.stack(torch.unravel_index(best, (candidates.shape[2],) * 4), dim=1)
         pointers = candidates.gather(2, chosen[..., None]).squeeze(2)
-        return pointers, (best_logit - joint.logsumexp(dim=1)).exp().clamp(min=1e-6) * found
+        return pointers, shares.gather(1, best[:, None]).squeeze(1).clamp(min=1e-6) * found
 
     def _score(
         self, features: Tensor, cues: Tensor, anchors: Anchors, gold: Tensor | None
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Pointer logits, candidates (anchor, 4, k), and joint logits (anchor, k**4 + 1)."""
-        rows, first, last = anchors.rows, anchors.first, anchors.last
+        # Keys are made only for the windows that hold an anchor.
+        used, rows = anchors.rows.unique(return_inverse=True)
+        allowed = allowed_pointers(cues, anchors)
+        features, cues, first, last = features[used], cues[used], anchors.first, anchors.last
         each = torch.arange(len(rows), device=rows.device)
         query = self.query(torch.cat([features[rows, first], features[rows, last]], dim=-1))
         query = self.query_out(gelu(query + self.kind(anchors.kinds)))
         bias, match, layout = query.split(self.query_parts, dim=-1)
         key, match_key, content = self.key(features).split(self.key_parts, dim=-1)
         places = self.places(features, cues)[rows]
-        views = gelu(
-            key.index_select(0, rows)
-            + bias[:, None]
-            + self.from_first(places - places[each, first, None])
-            + self.from_last(places - places[each, last, None])
-        )
+        views = key.index_select(0, rows)
+        views += bias[:, None]
+        views += self.from_first(places - places[each, first, None])
+        views += self.from_last(places - places[each, last, None])
+        views = gelu(views)
         matches = match_key.index_select(0, rows) * match[:, None]
         logits = self.pointers(views) + matches.unflatten(-1, (4, -1)).sum(-1) / _MATCH_WIDTH**0.5
-        logits = logits.transpose(1, 2).masked_fill(~allowed_pointers(cues, anchors), FORBIDDEN)
+        logits = logits.transpose(1, 2).masked_fill(~allowed, FORBIDDEN)
 
         ranking = logits.detach()
         if gold is not None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu
+from torch.nn.functional import embedding_bag, gelu
 
 from hf_discourse.document import TYPES
 from hf_discourse.modeling.arguments import FORBIDDEN
@@ -14,9 +14,12 @@ _NEAR = 4  # pieces on either side of Arg2, where its connective would stand
 _SIGNAL_FEATURES = 4
 
 
-def _mean(states: Tensor, mask: Tensor) -> Tensor:
-    weights = mask.float() / mask.sum(dim=1, keepdim=True).clamp(min=1)
-    return torch.bmm(weights[:, None], states).squeeze(1)
+def _mean(states: Tensor, rows: Tensor, mask: Tensor) -> Tensor:
+    """For each relation, the mean of the states that `mask` picks from its window, or zero."""
+    relations, columns = mask.nonzero(as_tuple=True)
+    sizes = mask.sum(dim=1)
+    chosen = rows[relations] * states.shape[1] + columns
+    return embedding_bag(chosen, states.flatten(0, 1), sizes.cumsum(0) - sizes, mode="mean")
 
 
 def summarise(states: Tensor, rows: Tensor, pointers: Tensor) -> Tensor:
@@ -54,7 +57,7 @@ class RelationPooler(nn.Module):
 
         `tags` are the connective head's logits, and `pointers` (relation, 4) are inclusive.
         """
-        states = gelu(self.project(states)).index_select(0, rows)
+        states = gelu(self.project(states))
         words = words[rows]
         index = torch.arange(states.shape[1], device=states.device)
         start1, end1, start2, end2 = pointers[..., None].unbind(dim=1)
@@ -63,14 +66,14 @@ class RelationPooler(nn.Module):
         arg1 &= ~(arg2 & ((start1 < start2) & (end2 < end1)))
         around = (index >= start2 - _NEAR) & (index <= end2 + _NEAR * (end2 < end1)) & words
         around &= ~arg1 & ~arg2
-        first, second = _mean(states, arg1), _mean(states, arg2)
-        ends = states.gather(1, pointers[..., None].expand(-1, -1, states.shape[2])).flatten(1)
-        pooled = torch.cat([first, second, first * second, _mean(states, around), ends], dim=1)
+        first, second, near = (_mean(states, rows, mask) for mask in (arg1, arg2, around))
+        ends = states[rows[:, None], pointers].flatten(1)
+        pooled = torch.cat([first, second, first * second, near, ends], dim=1)
         # What the tagger itself sees there: how likely a connective, and how likely an AltLex.
         likely = tags.detach().softmax(dim=-1)[..., 1:].unflatten(-1, (2, 2)).sum(-1)[rows]
         signals = torch.cat([(likely * part[..., None]).amax(dim=1) for part in (around, arg2)], 1)
         hidden = self.combine(self.dropout(pooled)) + self.signals(signals)
-        with_connective = hidden + self.connective(_mean(states, connective))
+        with_connective = hidden + self.connective(_mean(states, rows, connective))
         return self.dropout(gelu(hidden)), self.dropout(gelu(with_connective))
 
 

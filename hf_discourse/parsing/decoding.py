@@ -18,7 +18,7 @@ from hf_discourse.modeling.viterbi import best_paths
 from hf_discourse.spans import Span, Spans
 
 _UNSIGNALLED_TYPES = [name for name in TYPES if name not in SIGNALLED_TYPES]
-_ANCHORS_AT_ONCE = 24  # keeps the working memory small enough for the cache
+_ANCHORS_AT_ONCE = 48  # keeps the working memory small enough for the cache
 
 
 @dataclass
