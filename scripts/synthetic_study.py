@@ -13,7 +13,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from hf_discourse import Document, Parser, load_corpus
 from hf_discourse.augmentation.job import Augmentation, augment, tagged_phrases
@@ -51,12 +51,14 @@ class Synthetic(Strict):
 
 class Row(Strict):
     synthetic: str | None = None
-    gold: bool = True
+    gold: bool | Literal["last"] = True
     seeds: dict[Split, list[int]]
 
     @property
     def name(self) -> str:
-        return "+".join(filter(None, ["gold" * self.gold, self.synthetic]))
+        if self.gold == "last":
+            return f"{self.synthetic},gold"
+        return "+".join(filter(None, ["gold" if self.gold else None, self.synthetic]))
 
 
 class Language(Strict):
@@ -79,6 +81,13 @@ class Grid(Strict):
     synthetic: dict[str, Synthetic]
     languages: dict[str, Language]
 
+    @model_validator(mode="after")
+    def check_rows(self) -> "Grid":
+        for row in (row for language in self.languages.values() for row in language.rows):
+            if row.synthetic not in self.synthetic and (row.synthetic or row.gold is not True):
+                raise ValueError(f"a row needs one of {', '.join(self.synthetic)} as `synthetic`")
+        return self
+
 
 @dataclass
 class Part:
@@ -91,8 +100,14 @@ class Part:
     folder: Path
     documents: Sequence[Document]
 
-    def recipe(self, name: str, corpora: list[dict[str, Any]], seed: int) -> Recipe:
-        words = ["--output_dir", str(self.folder / name), "--seed", str(seed)]
+    def recipe(self, name: str, folders: list[Path], seed: int, *more: str) -> Recipe:
+        """Each corpus gets an equal share of the steps."""
+        sizes = [sum(len(d.text) for d in load_corpus(folder)["train"]) for folder in folders]
+        corpora = [
+            {"name": str(folder), "weight": max(sizes) / size}
+            for folder, size in zip(folders, sizes, strict=True)
+        ]
+        words = ["--output_dir", str(self.folder / name), "--seed", str(seed), *more]
         words += ["--corpora", yaml.safe_dump(corpora, default_flow_style=True)]
         return read_recipe(self.recipes / self.language.recipe, self.language.options + words)
 
@@ -103,7 +118,7 @@ class Part:
 
     def tagger(self) -> Path:
         """Gold alone with the first seed, which also labels the target side."""
-        return train(self.recipe("tagger", [{"name": str(self.gold())}], 1))
+        return train(self.recipe("tagger", [self.gold()], 1))
 
     def synthetic(self, name: str) -> Path:
         if (folder := self.folder / name).is_dir():
@@ -129,14 +144,12 @@ class Part:
         if folders:
             description = read_json(folders[0] / DESCRIPTION)
             result = {key: description[key] for key in ("kept", "counts")}
-        folders += [self.gold()] * row.gold
-        # Gold and synthetic text each get half of the steps.
-        sizes = [sum(len(d.text) for d in load_corpus(folder)["train"]) for folder in folders]
-        corpora = [
-            {"name": str(folder), "weight": max(sizes) / size}
-            for folder, size in zip(folders, sizes, strict=True)
-        ]
-        recipe = self.recipe("scratch", corpora, seed)
+        recipe = self.recipe("scratch", folders + [self.gold()] * bool(row.gold), seed)
+        steps = recipe.training["max_steps"]
+        if row.gold == "last":
+            half = ["--max_steps", str(steps // 2)]
+            first = train(self.recipe(f"{row.synthetic}.{seed}", folders, seed, *half))
+            recipe = self.recipe("scratch", [self.gold()], seed, *half, "--init_from", str(first))
         if not row.synthetic and seed == 1:
             parser = Parser.from_pretrained(self.tagger(), backend="torch")
         else:
@@ -149,7 +162,7 @@ class Part:
             for figure in FIGURES
             if figure in report
         }
-        return {"steps": recipe.training.get("max_steps"), "scores": scores} | result
+        return {"steps": steps, "scores": scores} | result
 
 
 def main(
@@ -209,7 +222,8 @@ def pooled_f1(scores: list[dict[str, float]]) -> float:
 def table_row(name: str, runs: list[list[dict[str, Any]]]) -> str:
     """`runs` has a list of folds for each seed."""
     kept = [run["kept"]["sentences"] for run in runs[0] if "kept" in run]
-    cells = [name.replace("+", " + "), f"{statistics.fmean(kept):,.0f}" if kept else ""]
+    cells = [name.replace("+", " + ").replace(",", ", then ")]
+    cells.append(f"{statistics.fmean(kept):,.0f}" if kept else "")
     for figure in FIGURES:
         if figure not in runs[0][0]["scores"]:
             cells.append("")

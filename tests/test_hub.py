@@ -274,6 +274,10 @@ def test_a_licence_is_no_looser_than_its_data(licenses, expected):
     assert strictest(licenses) == expected
 
 
+def test_weights_take_on_every_demand_of_their_data():
+    assert strictest(["cc-by-sa-4.0", "cc-by-nc-4.0"], holds_the_text=False) == "cc-by-nc-sa-4.0"
+
+
 def test_names_stay_text_in_a_card():
     assert plain("<b>|[x](y)\n# z") == r"\<b\>\|\[x\](y) \# z"
 

@@ -154,7 +154,9 @@ def build_graph(encoder: Any, ranges: dict[nn.Module, Range], bits: int) -> Mode
         [wide] = graph.linears(state, [(widen.weight, widen.bias)], _COPIES)
         wide = graph.add("Gelu", wide, domain=_RUNTIME)
         dense, norm = layer.output.dense, layer.output.LayerNorm
-        narrow = graph.linear_by_piece(wide, ranges[dense].centre, dense.weight, dense.bias + state.shift)
+        narrow = graph.linear_by_piece(
+            wide, ranges[dense].centre, dense.weight, dense.bias + state.shift
+        )
         state = graph.norm(
             narrow, graph.add("Mul", state.value, state.scale), norm, *before(index + 1)
         )

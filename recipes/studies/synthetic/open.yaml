@@ -24,6 +24,17 @@ languages:
     document_ids: ntrex/DOCUMENT_IDS.tsv
     recipe: student.yaml
     rows:
-      - {seeds: {dev: [1], test: [1, 2, 3]}}
-      - {synthetic: transfer, seeds: {dev: [1], test: [1, 2, 3]}}
-      - {synthetic: transfer-lexicon, seeds: {dev: [1], test: [1]}}
+      - {seeds: &three {dev: [1], test: [1, 2, 3]}}
+      - {synthetic: agreement, gold: false, seeds: &one {dev: [1], test: [1]}}
+      - {synthetic: projection, gold: false, seeds: &test {test: [1]}}
+      - {synthetic: union, gold: false, seeds: *test}
+      - {synthetic: transfer, gold: false, seeds: *one}
+      - {synthetic: agreement, seeds: *one}
+      - {synthetic: agreement-0.80, seeds: &dev {dev: [1]}}
+      - {synthetic: agreement-0.75, seeds: *dev}
+      - {synthetic: projection, seeds: *one}
+      - {synthetic: union, seeds: *one}
+      - {synthetic: union-0.75-filtered, seeds: *one}
+      - {synthetic: transfer, seeds: *one}
+      - {synthetic: transfer-lexicon, seeds: *one}
+      - {synthetic: transfer, gold: last, seeds: *three}
