@@ -38,3 +38,16 @@ languages:
       - {synthetic: transfer, seeds: *one}
       - {synthetic: transfer-lexicon, seeds: *one}
       - {synthetic: transfer, gold: last, seeds: *three}
+  zh:
+    gold: chinese-ted
+    source: ntrex/NTREX-128/newstest2019-src.eng.txt
+    target: ntrex/NTREX-128/newstest2019-ref.zho-CN.txt
+    document_ids: ntrex/DOCUMENT_IDS.tsv
+    recipe: student.yaml
+    rows:
+      - {seeds: *three}
+      - {synthetic: agreement, gold: false, seeds: *test}
+      - {synthetic: transfer, gold: false, seeds: *test}
+      - {synthetic: agreement, seeds: *one}
+      - {synthetic: transfer, seeds: *one}
+      - {synthetic: transfer, gold: last, seeds: *three}
