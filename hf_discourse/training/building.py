@@ -63,6 +63,13 @@ def build_model(recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool) -> 
     seen = counts["explicit_sense"] + counts["implicit_sense"]
     senses = [sense for sense in LEVEL2 if seen[sense]]
     senses += [top for top in LEVEL1 if seen[top] and top not in map(level1, senses)]
+    if inherited and {"explicit_sense", "implicit_sense"}.intersection(inherited.heads):
+        unknown = set(map(level1, senses)) - set(map(level1, inherited.senses))
+        if unknown:
+            raise DiscourseError(
+                f"init_from: {recipe.init_from} has no label for {', '.join(sorted(unknown))}; "
+                "train without init_from"
+            )
     settings = inherited or Settings(
         base_model=recipe.encoder,
         # A snapshot is named after its commit, which a branch may leave behind.
@@ -77,8 +84,7 @@ def build_model(recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool) -> 
     _choose_trained_weights(stock, recipe, bf16)
     if earlier:
         earlier.restore(model)
-    else:
-        _set_priors(model, counts)
+    _set_priors(model, counts, keep_known=earlier is not None)
     if bf16 and not torch.cuda.is_available():  # the fused kernel's backward pass is slower there
         stock.set_attn_implementation("eager")
     if not recipe.encoder_dropout:
@@ -88,12 +94,17 @@ def build_model(recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool) -> 
     return model
 
 
-def _set_priors(model: DiscourseModel, counts: dict[str, Counter[str]]) -> None:
+def _set_priors(model: DiscourseModel, counts: dict[str, Counter[str]], keep_known: bool) -> None:
+    """An earlier run's weights rely on its counts, but a class that it never met needs one."""
     heads, senses = model.settings.heads, model.settings.senses
+    priors = []
     if "type" in heads:
-        model.heads.relation_type.counts.copy_(torch.tensor([counts["type"][t] for t in TYPES]))
+        priors.append((model.heads.relation_type, torch.tensor([counts["type"][t] for t in TYPES])))
     for head in {"explicit_sense", "implicit_sense"}.intersection(heads):
-        getattr(model.heads, head).counts.copy_(_sense_counts(counts[head], senses))
+        priors.append((getattr(model.heads, head), _sense_counts(counts[head], senses)))
+    for classifier, met in priors:
+        known = (classifier.counts > 0) & keep_known
+        classifier.counts.copy_(torch.where(known, classifier.counts, met))
 
 
 def _sense_counts(counts: Counter[str], senses: list[str]) -> torch.Tensor:

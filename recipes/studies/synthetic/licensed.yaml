@@ -37,6 +37,7 @@ languages:
       - {synthetic: union, seeds: *seeds}
       - {synthetic: union-0.75-filtered, seeds: *seeds}
       - {synthetic: transfer, seeds: *seeds}
+      - {synthetic: transfer, gold: last, seeds: *seeds}
   zh:
     gold: cdtb
     source: ntrex/NTREX-128/newstest2019-src.eng.txt

@@ -25,15 +25,15 @@ languages:
     recipe: student.yaml
     rows:
       - {seeds: &three {dev: [1], test: [1, 2, 3]}}
-      - {synthetic: agreement, gold: false, seeds: &one {dev: [1], test: [1]}}
-      - {synthetic: projection, gold: false, seeds: &test {test: [1]}}
+      - {synthetic: agreement, gold: false, seeds: &test {test: [1]}}
+      - {synthetic: projection, gold: false, seeds: *test}
       - {synthetic: union, gold: false, seeds: *test}
-      - {synthetic: transfer, gold: false, seeds: *one}
+      - {synthetic: transfer, gold: false, seeds: &one {dev: [1], test: [1]}}
       - {synthetic: agreement, seeds: *one}
       - {synthetic: agreement-0.80, seeds: &dev {dev: [1]}}
       - {synthetic: agreement-0.75, seeds: *dev}
-      - {synthetic: projection, seeds: *one}
-      - {synthetic: union, seeds: *one}
+      - {synthetic: projection, seeds: *test}
+      - {synthetic: union, seeds: *test}
       - {synthetic: union-0.75-filtered, seeds: *one}
       - {synthetic: transfer, seeds: *one}
       - {synthetic: transfer-lexicon, seeds: *one}
