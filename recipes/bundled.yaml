@@ -1,7 +1,7 @@
-# The bundled model: the run of open.yaml, trained on with the gold corpora and synthetic ones.
-# scripts/train_bundled runs every step.
+# The bundled model's last stage: gold again, after open.yaml and bundled-synthetic.yaml.
+# scripts/train_bundled runs all three.
 encoder: FacebookAI/xlm-roberta-base
-init_from: runs/open
+init_from: runs/bundled-synthetic
 lora: {rank: 32, alpha: 64}
 frozen_layers: 4
 encoder_dropout: false
@@ -10,7 +10,7 @@ window: 256
 decoding: {site_threshold: 0.3, type_balance: 0.5, sense_balance: 0.8, whole_words: true}
 
 corpora:
-  - {name: gdtb, weight: 0.3}
+  - {name: gdtb, weight: 0.4}
   - {name: chinese-ted, weight: 1}
   - {name: ted-mdb-tr, weight: 3}
   - {name: ted-mdb-en, weight: 1}
@@ -19,8 +19,6 @@ corpora:
   - {name: ted-mdb-pt, weight: 1}
   - {name: ted-mdb-ru, weight: 1}
   - {name: sample, weight: 1, dev: false}
-  - {name: runs/ntrex-tr, weight: 1.5}
-  - {name: runs/ntrex-zh, weight: 0.6}
 
 heads:
   connective: 1.5
@@ -31,14 +29,14 @@ heads:
   implicit_sense: 1.2
 
 output_dir: runs/bundled
-max_steps: 700
+max_steps: 300
 eval_strategy: "no"
 save_strategy: steps
 save_steps: 100
 per_device_train_batch_size: 2
-learning_rate: 1.2e-4
-head_learning_rate: 2.5e-4
-warmup_steps: 40
+learning_rate: 8.0e-5
+head_learning_rate: 1.5e-4
+warmup_steps: 20
 weight_decay: 0.01
 adam_beta2: 0.98
 seed: 1

@@ -1,4 +1,4 @@
-# The bundled model: XLM-R with LoRA, on every open corpus. It needs two cores and 8 GB.
+# The bundled model's first stage: XLM-R with LoRA, on every open corpus. It needs 2 cores and 8 GB.
 #
 #   scripts/run accelerate launch recipes/multitask.py recipes/open.yaml
 encoder: FacebookAI/xlm-roberta-base

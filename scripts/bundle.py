@@ -1,6 +1,6 @@
 """Make a finished run the bundled model, score it on test, and write its card.
 
-scripts/run python scripts/bundle.py runs/open
+scripts/run python scripts/bundle.py runs/bundled
 scripts/run python scripts/bundle.py             # only the card, after a template has changed
 """
 
