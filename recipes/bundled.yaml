@@ -7,11 +7,12 @@ frozen_layers: 4
 encoder_dropout: false
 piece_dropout: 0.04
 window: 256
+refit_penalty: 0.1
 decoding: {site_threshold: 0.3, type_balance: 0.5, sense_balance: 0.8, whole_words: true}
 
 corpora:
-  - {name: gdtb, weight: 0.4}
-  - {name: chinese-ted, weight: 1}
+  - {name: gdtb, weight: 1}
+  - {name: chinese-ted, weight: 1.5}
   - {name: ted-mdb-tr, weight: 3}
   - {name: ted-mdb-en, weight: 1}
   - {name: ted-mdb-de, weight: 1}
@@ -29,10 +30,10 @@ heads:
   implicit_sense: 1.2
 
 output_dir: runs/bundled
-max_steps: 300
+max_steps: 900
 eval_strategy: "no"
 save_strategy: steps
-save_steps: 100
+save_steps: 150
 per_device_train_batch_size: 2
 learning_rate: 8.0e-5
 head_learning_rate: 1.5e-4
