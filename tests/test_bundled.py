@@ -63,9 +63,9 @@ def test_the_committed_card_is_not_stale(exported):
     assert "license: cc-by-nc-sa-4.0" in committed
 
 
-def test_the_bundle_is_small_and_comes_from_the_open_recipe():
+def test_the_bundle_is_small_and_comes_from_its_recipe():
     assert sum(path.stat().st_size for path in BUNDLED.iterdir()) <= 16_000_000
-    assert read_recipe(BUNDLED / "recipe.yaml") == read_recipe(ROOT / "recipes" / "open.yaml")
+    assert read_recipe(BUNDLED / "recipe.yaml") == read_recipe(ROOT / "recipes" / "bundled.yaml")
 
 
 def test_the_published_figures_are_the_result_files():

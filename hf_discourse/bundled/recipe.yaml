@@ -1,11 +1,11 @@
 encoder: FacebookAI/xlm-roberta-base
-encoder_revision: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
+init_from: runs/bundled-synthetic
 corpora:
 - name: gdtb
   weight: 1.0
   dev: true
 - name: chinese-ted
-  weight: 2.0
+  weight: 1.5
   dev: true
 - name: ted-mdb-tr
   weight: 3.0
@@ -26,7 +26,7 @@ corpora:
   weight: 1.0
   dev: true
 - name: sample
-  weight: 2.0
+  weight: 1.0
   dev: false
 heads:
   connective: 1.5
@@ -41,7 +41,7 @@ lora:
 frozen_layers: 4
 window: 256
 head_width: 256
-head_learning_rate: 0.0008
+head_learning_rate: 0.00015
 encoder_dropout: false
 piece_dropout: 0.04
 refit_penalty: 0.1
@@ -51,18 +51,14 @@ decoding:
   sense_balance: 0.8
   whole_words: true
 score_test: false
-output_dir: runs/open
-max_steps: 3510
-eval_strategy: steps
-eval_steps: 1170.0
-save_steps: 195.0
+output_dir: runs/bundled
+max_steps: 900
+eval_strategy: 'no'
+save_strategy: steps
+save_steps: 150.0
 per_device_train_batch_size: 2
-learning_rate: 0.0003
-lr_scheduler_type: warmup_stable_decay
-lr_scheduler_kwargs:
-  num_decay_steps: 2000
-  decay_type: linear
-warmup_steps: 80.0
+learning_rate: 8.0e-05
+warmup_steps: 20.0
 weight_decay: 0.01
 adam_beta2: 0.98
 seed: 1

@@ -66,6 +66,8 @@ def write_card(folder: Path, model: DiscourseModel) -> None:
             allow_unicode=True,
             default_flow_style=None,
         ),
+        continued=bool(recipe.get("init_from")),
+        averaged_with=metrics.get("training", {}).get("averaged_with"),
         texts=texts,
         tagged=_stock_output(model, texts) if tags else None,
         parsed=Parser(model).parse(texts[0]).relations if tags else None,
