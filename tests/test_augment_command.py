@@ -1,6 +1,7 @@
 """`augment`, training on what it writes, and the study's driver."""
 
 import json
+import shutil
 import sys
 
 import pytest
@@ -211,10 +212,12 @@ def test_a_committed_grid_and_its_recipes_are_valid(name, monkeypatch):
         Grid.model_validate(values | {"synthetic": {}})
 
 
-def test_a_grid_runs_on_stand_in_data_and_skips_finished_runs(encoder, tmp_path):
+def test_a_grid_runs_on_stand_in_data_and_skips_finished_runs(encoder, checkpoint, tmp_path):
     grid = yaml.safe_load((GRIDS / "open.yaml").read_text(encoding="utf-8"))
     text = str(write(tmp_path / "text.txt", LINES))
-    recipe = str(tiny_recipe(encoder, tmp_path / "tiny", max_steps=2))
+    recipe = str(tiny_recipe(encoder, tmp_path / "tiny", max_steps=2, lora={"rank": 2, "alpha": 4}))
+    # An English model trained for two steps would find no relation to transfer.
+    shutil.copytree(checkpoint, tmp_path / grid["runs"] / "english")
     rows = [
         {"seeds": {"dev": [1, 2]}},
         {"synthetic": "transfer", "seeds": {"dev": [1]}},
