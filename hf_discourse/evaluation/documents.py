@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from hf_discourse.document import SENSELESS_TYPES, TYPES, Document, Relation, signal_type
+from hf_discourse.document import (
+    SENSELESS_TYPES,
+    SIGNALLED_TYPES,
+    TYPES,
+    Document,
+    Relation,
+    signal_type,
+)
 from hf_discourse.evaluation.counts import prf
 from hf_discourse.evaluation.metrics import MISSED, Classification, ExactMatch
 from hf_discourse.senses import LEVEL2, level1
@@ -38,6 +45,7 @@ def score_parses(gold: Sequence[Document], predicted: Sequence[Document]) -> dic
         report["connectives"] = _score_signals(pairs, "Explicit")
         if all("types" in document.layers for document, _ in pairs):
             report["altlex"] = _score_signals(pairs, "AltLex")
+        report["signals"] = _score_signals(pairs, *SIGNALLED_TYPES)
     if pairs := having("connectives", "sites", "arguments"):
         wholes = [(_wholes(a), _wholes(b)) for a, b in pairs]
         report["arguments_exact"] = _score_wholes(wholes, _same_arguments)
@@ -66,7 +74,7 @@ def score_labels(
                 rows.setdefault("type", []).append(
                     (relation.type, (answer and answer.type) or MISSED)
                 )
-            head = _sense_task(relation)
+            head = sense_task(relation)
             if head in heads and "senses" in document.layers:
                 sense = answer.senses[0] if answer and answer.senses else MISSED
                 rows.setdefault(head, []).append((level1(relation.senses[0]), level1(sense)))
@@ -81,16 +89,16 @@ def score_labels(
     return report | ({"coverage": {"relations": total, "in_no_window": unheld}} if rows else {})
 
 
-def _sense_task(relation: Relation) -> str:
+def sense_task(relation: Relation) -> str:
     """The explicit figure is over Explicit relations alone, though AltLex shares their head."""
     if not relation.senses or relation.type in (*SENSELESS_TYPES, "AltLex"):
         return ""
     return "explicit_sense" if signal_type(relation) else "implicit_sense"
 
 
-def _score_signals(pairs: list[tuple[Document, Document]], kind: str) -> dict[str, Any]:
+def _score_signals(pairs: list[tuple[Document, Document]], *kinds: str) -> dict[str, Any]:
     def parts(document: Document) -> list[str]:
-        relations = (r for r in document.relations if signal_type(r) == kind)
+        relations = (r for r in document.relations if signal_type(r) in kinds)
         return sorted({f"{start}..{end}" for r in relations for start, end in r.connective})
 
     return ExactMatch().compute(

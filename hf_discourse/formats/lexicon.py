@@ -41,6 +41,9 @@ class Lexicon:
     def __or__(self, other: "Lexicon") -> "Lexicon":
         return Lexicon(self.phrases | other.phrases, self.suffixes | other.suffixes)
 
+    def __contains__(self, phrase: str) -> bool:
+        return self._has(fold(phrase))
+
     def find(self, words: Sequence[str]) -> list[range]:
         """The runs of words that are entries, the longest first."""
         folded = [fold(word) for word in words]

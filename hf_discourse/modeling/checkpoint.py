@@ -19,8 +19,11 @@ from hf_discourse.modeling.encoders import load_encoder, load_stock, quiet_trans
 from hf_discourse.modeling.heads import read_weights
 from hf_discourse.modeling.layout import ADAPTER, COMPACT_CONFIG, CONFIG, HEADS_FILE
 from hf_discourse.modeling.model import DiscourseModel
+from hf_discourse.modeling.settings import TAGS
 
 _ROOM_FOR_STRIDE = 256
+# The stock pipeline would cut a label at a hyphen.
+NOT_SERVED = "NOT SERVED BY THIS PIPELINE: load the model with hf_discourse.Parser"
 
 
 def load_model(name: str | Path | None = None, revision: str | None = None) -> DiscourseModel:
@@ -38,9 +41,12 @@ def load_model(name: str | Path | None = None, revision: str | None = None) -> D
 
 def save_checkpoint(model: DiscourseModel, folder: Path) -> None:
     """Write a model whose LoRA, if it had any, is merged."""
-    if "connective" in model.settings.heads:
+    if model.settings.serves_stock_pipeline:
         model.stock.classifier.load_state_dict(model.heads.stock_classifier())
-    else:  # every piece is O, and not noise from an untrained layer
+    else:  # every piece gets the first label, and not noise from an untrained layer
+        labels = (NOT_SERVED, *TAGS[1:])
+        model.stock.config.id2label = dict(enumerate(labels))
+        model.stock.config.label2id = {label: index for index, label in enumerate(labels)}
         for parameter in model.stock.classifier.parameters():
             torch.nn.init.zeros_(parameter)
     model.stock.config.discourse = model.settings.model_dump()

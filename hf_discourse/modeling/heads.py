@@ -8,6 +8,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import gelu
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from torchcrf import CRF
 
 from hf_discourse.errors import DiscourseError, first_line
@@ -15,7 +16,10 @@ from hf_discourse.modeling.arguments import FORBIDDEN, ArgumentHead
 from hf_discourse.modeling.layout import HEADS_FILE
 from hf_discourse.modeling.pieces import Cue
 from hf_discourse.modeling.relations import RelationPooler, SenseHead, TypeHead
-from hf_discourse.modeling.settings import TAGS, Settings
+from hf_discourse.modeling.settings import BEGIN_TAG, TAGS, Settings
+
+_RECURRENT = {"bilstm": nn.LSTM, "bigru": nn.GRU}
+_RECURRENT_WIDTH = 64
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,21 @@ class Neighbourhood(nn.Module):
         return self.norm(own + gelu(mixed))
 
 
+class Recurrent(nn.Module):
+    """Two bidirectional layers, which never read the padding."""
+
+    def __init__(self, kind: str, encoder_width: int) -> None:
+        super().__init__()
+        self.layers = _RECURRENT[kind](
+            encoder_width, _RECURRENT_WIDTH, num_layers=2, bidirectional=True, batch_first=True
+        )
+
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        lengths = mask.sum(dim=1).cpu()
+        packed = pack_padded_sequence(states, lengths, batch_first=True, enforce_sorted=False)
+        return pad_packed_sequence(self.layers(packed)[0], True, total_length=mask.shape[1])[0]
+
+
 class Heads(nn.Module):
     """Only the heads that `settings.heads` names exist. They always run in float32."""
 
@@ -56,16 +75,14 @@ class Heads(nn.Module):
         super().__init__()
         self.names = frozenset(settings.heads)
         self.linear_implicit = settings.linear_implicit
+        self.tagger, self.reads_passages = settings.tagger, settings.unit == "passage"
         width = settings.width
         # A few of XLM-R's dimensions dwarf the rest; heads learn far faster once they do not.
         self.register_buffer("mean", torch.zeros(encoder_width))
         self.register_buffer("deviation", torch.ones(encoder_width))
         self.dropout = nn.Dropout(0.1)
         if "connective" in self.names:
-            self.connective = nn.Linear(encoder_width, len(TAGS))
-            nn.init.normal_(self.connective.weight, std=0.005)
-            self.connective.bias.data = torch.tensor([3.0, -0.5, -1.5, -2.5, -2.5])
-            self.crf = _bio_crf()
+            self._add_tagger(encoder_width, settings.altlex)
         if self.names & {"site", "argument"}:
             self.neighbourhood = Neighbourhood(encoder_width, width)
         if "site" in self.names:
@@ -73,15 +90,29 @@ class Heads(nn.Module):
             nn.init.constant_(self.site.bias, -3.5)
         if "argument" in self.names:
             self.argument = ArgumentHead(width)
-        if self.names & {"type", "explicit_sense", "implicit_sense"}:
+        pooled = encoder_width if self.reads_passages else 2 * width
+        if self.names & {"type", "explicit_sense", "implicit_sense"} and not self.reads_passages:
             self.pooler = RelationPooler(encoder_width, width)
         if "type" in self.names:
-            self.relation_type = TypeHead(2 * width)
+            self.relation_type = TypeHead(pooled)
         if "explicit_sense" in self.names:
-            self.explicit_sense = SenseHead(2 * width, settings.senses)
+            self.explicit_sense = SenseHead(pooled, settings.senses)
         if "implicit_sense" in self.names:
-            reads = 4 * encoder_width if self.linear_implicit else 2 * width
+            reads = 4 * encoder_width if self.linear_implicit else pooled
             self.implicit_sense = SenseHead(reads, settings.senses)
+
+    def _add_tagger(self, encoder_width: int, altlex: bool) -> None:
+        if self.tagger in _RECURRENT:
+            self.recurrent = Recurrent(self.tagger, encoder_width)
+            self.connective = nn.Linear(2 * _RECURRENT_WIDTH, len(TAGS))
+        else:
+            self.connective = nn.Linear(encoder_width, len(TAGS))
+            nn.init.normal_(self.connective.weight, std=0.005)
+        self.connective.bias.data = torch.tensor([3.0, -0.5, -1.5, -2.5, -2.5])
+        if not altlex:
+            self.connective.bias.data[BEGIN_TAG["AltLex"] :] = FORBIDDEN
+        if self.tagger == "crf":
+            self.crf = _bio_crf()
 
     def load(self, folder: Path) -> None:
         weights = read_weights(folder / HEADS_FILE)
@@ -95,7 +126,8 @@ class Heads(nn.Module):
         states = self.dropout((hidden.float() - self.mean) / self.deviation)
         tags = states.new_zeros(*mask.shape, len(TAGS))
         if "connective" in self.names:
-            tags = self.connective(states)
+            is_recurrent = self.tagger in _RECURRENT
+            tags = self.connective(self.recurrent(states, mask) if is_recurrent else states)
         features = states
         if self.names & {"site", "argument"}:
             features = self.neighbourhood(states, cues, mask)
@@ -104,6 +136,8 @@ class Heads(nn.Module):
     def pool(
         self, reading: Reading, rows: Tensor, pointers: Tensor, connective: Tensor
     ) -> tuple[Tensor, Tensor]:
+        if self.reads_passages:
+            return reading.states[rows, 0], reading.states[rows, 0]
         words = reading.cues[..., Cue.WORD]
         return self.pooler(reading.states, reading.tags, words, rows, pointers, connective)
 

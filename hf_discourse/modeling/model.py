@@ -1,6 +1,6 @@
 """One shared encoder with its heads."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.pieces import PieceCutter, Pieces
 from hf_discourse.modeling.settings import Settings
-from hf_discourse.modeling.windows import Window, window_tensors
+from hf_discourse.modeling.windows import Window, reading_windows, window_tensors
 
 Inputs = dict[str, Tensor]
 
@@ -35,6 +35,9 @@ class HeadedEncoder(nn.Module):
     def device(self) -> torch.device:
         return self.heads.mean.device
 
+    def windows(self, pieces: Pieces) -> list[Window]:
+        return reading_windows(pieces, self.window_size, self.settings.unit)
+
     def inputs(self, windows: Sequence[tuple[Pieces, Window]]) -> Inputs:
         return window_tensors(windows, self.cutter, self._pad_id)
 
@@ -56,8 +59,13 @@ class DiscourseModel(HeadedEncoder):
         super().__init__(cutter, settings, stock.config.hidden_size, tokenizer.pad_token_id or 0)
         self.stock, self.tokenizer = stock, tokenizer
         self.encodes_apart = False
+        self.shortcut: Callable[[Tensor, Tensor], Tensor] | None = None
+        """A cheaper way to the states of `run_encoder`."""
 
     def encode(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+        return (self.shortcut or self.run_encoder)(input_ids, attention_mask)
+
+    def run_encoder(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
         # Where some weights are kept in a half precision, autocast joins them to the others.
         half = next((p.dtype for p in self.stock.parameters() if p.dtype != torch.float32), None)
         with torch.autocast(self.device.type, half) if half else nullcontext():

@@ -103,6 +103,8 @@ class PieceCutter:
         # A lone space marker claims the next piece's first character.
         blank = np.isin(ids, self._blank_ids)
         ends[blank] = starts[blank]
+        # GPT-2 counts the space before a word into its piece.
+        starts += (ends - starts > 1) & np.isin(starts, _spaces(text))
         ends = np.maximum.accumulate(ends)
         cues = _piece_cues(text, starts, ends)
         return Pieces(text, origin, ids, starts, ends, cues, _mark_sentences(text, starts, cues))
@@ -112,6 +114,10 @@ class PieceCutter:
         encoding = self.tokenizer.encode(text, add_special_tokens=False)
         places = np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2) + offset
         return np.column_stack([np.array(encoding.ids, dtype=np.int64), places])
+
+
+def _spaces(text: str) -> NDArray[np.intp]:
+    return np.flatnonzero(np.frombuffer(text.encode("utf-32-le"), np.uint32) == ord(" "))
 
 
 def _piece_cues(text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.bool_]:

@@ -3,18 +3,21 @@
 from pathlib import Path
 from typing import Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from hf_discourse.errors import DiscourseError
 from hf_discourse.files import read_json
 from hf_discourse.modeling.layout import COMPACT_CONFIG, CONFIG, HEADS_FILE
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 TAGS = ("O", "B-CONN", "I-CONN", "B-ALTLEX", "I-ALTLEX")
 BEGIN_TAG = {"Explicit": 1, "AltLex": 3}
 
 Head = Literal["connective", "site", "argument", "type", "explicit_sense", "implicit_sense"]
 HEADS: tuple[Head, ...] = get_args(Head)
+LABEL_HEADS: tuple[Head, ...] = ("type", "explicit_sense", "implicit_sense")
+Tagger = Literal["crf", "linear", "bilstm", "bigru"]
+Unit = Literal["window", "sentence", "passage"]
 
 
 class Decoding(BaseModel):
@@ -30,7 +33,7 @@ class Decoding(BaseModel):
 
 
 class Settings(BaseModel):
-    format_version: int = FORMAT_VERSION
+    format_version: int = 1
     base_model: str
     base_revision: str | None = None
     heads: list[Head]
@@ -40,6 +43,20 @@ class Settings(BaseModel):
     decoding: Decoding
     linear_implicit: bool = False
     """Whether the implicit sense head was refitted on the encoder's own states."""
+    tagger: Tagger = "crf"
+    unit: Unit = "window"
+    altlex: bool = True
+
+    @model_validator(mode="after")
+    def _mark_what_older_releases_would_misread(self) -> "Settings":
+        if (self.tagger, self.unit) != ("crf", "window"):
+            self.format_version = max(self.format_version, 2)
+        return self
+
+    @property
+    def serves_stock_pipeline(self) -> bool:
+        """A stock model has room for one linear layer."""
+        return "connective" in self.heads and self.tagger in ("crf", "linear")
 
 
 def read_settings(folder: Path, name: str) -> Settings:

@@ -1,4 +1,4 @@
-"""The CRF's best paths, for a whole batch at once. `CRF.decode` follows each one in Python."""
+"""The best tags of a whole batch at once. `CRF.decode` follows each path in Python."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,3 +24,11 @@ def best_paths(crf: CRF, logits: Tensor, mask: Tensor) -> NDArray[np.int64]:
         paths[:, step] = tags
         tags = previous[step, each, tags]
     return paths * real
+
+
+def best_tags(logits: Tensor, mask: Tensor) -> NDArray[np.int64]:
+    """Each piece's own best tag. As in the stock pipeline, an I that continues nothing is a B."""
+    tags = (logits.argmax(dim=-1) * mask).cpu().numpy()
+    before = np.pad(tags, ((0, 0), (1, 0)))[:, :-1]
+    is_inside = (tags > 0) & (tags % 2 == 0)
+    return tags - (is_inside & (before != tags) & (before != tags - 1))

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from hf_discourse.modeling.pieces import Cue, PieceCutter, Pieces
+from hf_discourse.modeling.settings import Unit
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,27 @@ def cut_points(pieces: Pieces, size: int) -> list[int]:
             start += int(choices[-1]) + 1 if len(choices) else step
             points.append(start)
     return [*points, len(pieces)]
+
+
+def reading_windows(pieces: Pieces, size: int, unit: Unit) -> list[Window]:
+    """The windows in which a model reads a text. A passage is cut off at the end of its one."""
+    if unit == "window":
+        return overlapping_windows(pieces, size)
+    if unit == "sentence":
+        return _sentence_windows(pieces, size)
+    return [window_around(pieces, 0, 0, size)] if len(pieces) else []
+
+
+def _sentence_windows(pieces: Pieces, size: int) -> list[Window]:
+    """One window a sentence, or several where it is too long."""
+    points = cut_points(pieces, size)
+    windows = []
+    for start, end in pairwise([*pieces.sentence_starts.tolist(), len(pieces)]):
+        while start < end:
+            stop = min(end, points[bisect_right(points, start + size) - 1])
+            windows.append(Window(start, stop, start, stop))
+            start = stop
+    return windows
 
 
 def overlapping_windows(pieces: Pieces, size: int) -> list[Window]:

@@ -14,7 +14,7 @@ from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.pieces import Cue
 from hf_discourse.modeling.relations import summarise
 from hf_discourse.modeling.settings import BEGIN_TAG, Decoding
-from hf_discourse.modeling.viterbi import best_paths
+from hf_discourse.modeling.viterbi import best_paths, best_tags
 from hf_discourse.spans import Span, Spans
 
 _UNSIGNALLED_TYPES = [name for name in TYPES if name not in SIGNALLED_TYPES]
@@ -37,7 +37,10 @@ class Draft:
 
 def find_connectives(heads: Heads, reading: Reading, whole_words: bool) -> list[Draft]:
     """One draft for each tagged span."""
-    paths = best_paths(heads.crf, reading.tags, reading.mask)
+    if heads.tagger == "crf":
+        paths = best_paths(heads.crf, reading.tags, reading.mask)
+    else:
+        paths = best_tags(reading.tags, reading.mask)
     likely = reading.tags.softmax(dim=-1).cpu().numpy()
     cues = reading.cues.cpu().numpy()
     kinds = {begin: kind for kind, begin in BEGIN_TAG.items()}

@@ -10,8 +10,7 @@ from hf_discourse.backends.choice import Backend, Placement, place
 from hf_discourse.document import Document, check_length
 from hf_discourse.errors import DiscourseError
 from hf_discourse.modeling.model import HeadedEncoder
-from hf_discourse.modeling.windows import overlapping_windows
-from hf_discourse.parsing import engine
+from hf_discourse.parsing import engine, passages
 from hf_discourse.parsing.engine import Progress
 from hf_discourse.parsing.jobs import Job
 
@@ -71,6 +70,19 @@ class Parser:
             raise ValueError('expected only to be None or "connectives", and a positive batch_size')
         return self._pipe((_as_document(text, i) for i, text in enumerate(texts)), batch_size, only)
 
+    def classify(self, passage: str) -> dict[str, dict[str, Any]]:
+        """Each head's `label` and `score` for one relation, written as Arg1, connective, Arg2.
+
+        The model must have been trained with `unit: passage`.
+        """
+        if self._model.settings.unit != "passage":
+            raise DiscourseError("this model was not trained on passages; use parse()")
+        if not isinstance(passage, str):
+            raise TypeError(f"expected the passage to be a str, not {type(passage).__name__}")
+        if not (labels := passages.classify(self._model, [passage])[0]):
+            raise DiscourseError("the passage is empty")
+        return {head: {"label": a, "score": round(b, 3)} for head, (a, b) in labels.items()}
+
     def __reduce__(self) -> tuple[Any, ...]:
         """`Dataset.map` hashes a parser and sends it to workers: it travels as its name."""
         if self._placement is None:
@@ -84,6 +96,8 @@ class Parser:
         only: str | None = None,
         progress: Progress | None = None,
     ) -> Iterator[Document]:
+        if self._model.settings.unit == "passage":
+            raise DiscourseError("this model cannot parse raw text; give Parser.classify a passage")
         if "connective" not in self._model.settings.heads:
             raise DiscourseError("this model has no connective head, so it cannot parse raw text")
         layers = self._layers(only is not None)
@@ -101,16 +115,19 @@ class Parser:
     def _job(self, document: Document) -> Job:
         check_length(document)
         pieces = self._model.cutter(document.text)
-        return Job(document, pieces, overlapping_windows(pieces, self._model.window_size))
+        return Job(document, pieces, self._model.windows(pieces))
 
     def _classify(
         self, documents: Iterable[Document], clip: bool, progress: Progress | None = None
     ) -> Iterator[Job]:
         """Parse each document and, in the same pass, label the relations that it already has."""
+        if self._model.settings.unit == "passage":
+            return passages.answer(self._model, documents, progress)
 
         def asking(document: Document) -> Job:
             job = self._job(document)
-            job.ask(self._model.window_size, clip)
+            if self._model.settings.unit == "window":
+                job.ask(self._model.window_size, clip)
             return job
 
         return engine.run(self._model, map(asking, documents), _BATCH_SIZE, progress=progress)

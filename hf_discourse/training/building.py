@@ -20,10 +20,11 @@ from hf_discourse.modeling.settings import HEADS, Settings
 from hf_discourse.senses import LEVEL1, LEVEL2, level1
 from hf_discourse.training.continuing import EarlierRun
 from hf_discourse.training.examples import sense_head
+from hf_discourse.training.frozen import FrozenLayers
 from hf_discourse.training.mixture import Mixture, collate
 from hf_discourse.training.recipe import Recipe
 
-_WINDOWS_TO_STANDARDISE = 24
+_WINDOWS_TO_STANDARDISE = {"window": 24, "sentence": 48, "passage": 96}
 
 
 def count_labels(corpora: Sequence[tuple[list[Document], float]]) -> dict[str, Counter[str]]:
@@ -79,6 +80,9 @@ def build_model(recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool) -> 
         window=recipe.window,
         width=recipe.head_width,
         decoding=recipe.decoding,
+        tagger=recipe.tagger,
+        unit=recipe.unit,
+        altlex=recipe.altlex,
     )
     model = DiscourseModel(stock, tokenizer, settings)
     _choose_trained_weights(stock, recipe, bf16)
@@ -91,6 +95,10 @@ def build_model(recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool) -> 
         for module in stock.modules():
             if isinstance(module, nn.Dropout):
                 module.p = 0.0
+    if recipe.reuse_frozen and recipe.frozen_layers:
+        model.shortcut = FrozenLayers(
+            model, recipe.frozen_layers, (folder, bf16, bool(recipe.lora))
+        )
     return model
 
 
@@ -149,10 +157,12 @@ def standardise(model: DiscourseModel, mixture: Mixture) -> None:
     """Measure the untrained encoder's states, which the heads read standardised."""
     model.eval()
     states = []
-    for index in range(0, len(mixture), max(1, len(mixture) // _WINDOWS_TO_STANDARDISE)):
+    # A passage gives only the state of its first piece, and a sentence only a few.
+    unit = model.settings.unit
+    for index in range(0, len(mixture), max(1, len(mixture) // _WINDOWS_TO_STANDARDISE[unit])):
         batch = collate(model, [mixture[index]])
         ids, mask = (batch[key].to(model.device) for key in ("input_ids", "attention_mask"))
-        states.append(model.encode(ids, mask)[0].float())
+        states.append(model.encode(ids, mask)[0, : 1 if unit == "passage" else None].float())
     deviation, mean = torch.std_mean(torch.cat(states), dim=0, correction=0)
     model.heads.mean.copy_(mean)
     model.heads.deviation.copy_(deviation.clamp(min=1e-3))

@@ -33,6 +33,9 @@ class EarlierRun:
             f"encoder: {earlier.base_model}": recipe.encoder == earlier.base_model,
             f"head_width: {earlier.width}": recipe.head_width == earlier.width,
             f"heads {', '.join(earlier.heads)}": recipe.heads.keys() >= set(earlier.heads),
+            f"tagger: {earlier.tagger}": recipe.tagger == earlier.tagger,
+            f"unit: {earlier.unit}": recipe.unit == earlier.unit,
+            f"altlex: {str(earlier.altlex).lower()}": recipe.altlex == earlier.altlex,
             "lora": recipe.lora is not None,
         }
         if unmet := [need for need, is_met in needs.items() if not is_met]:

@@ -11,7 +11,7 @@ from torch import Tensor
 from hf_discourse.document import SENSELESS_TYPES, TYPES, Document, Relation, signal_type
 from hf_discourse.modeling.arguments import ANCHOR_KINDS, PARTNER_REACH, SITE
 from hf_discourse.modeling.pieces import Cue, Pieces
-from hf_discourse.modeling.settings import BEGIN_TAG
+from hf_discourse.modeling.settings import BEGIN_TAG, Settings
 from hf_discourse.modeling.windows import Window
 from hf_discourse.senses import LEVEL1, level1
 from hf_discourse.spans import Span, Spans, hull, subtract
@@ -79,9 +79,11 @@ def sense_head(relation: Relation) -> str | None:
 class Targets:
     """Collects the targets of a batch. Piece numbers become columns of the batch's tensors."""
 
-    def __init__(self, shape: tuple[int, int], prefix_length: int, senses: Sequence[str]) -> None:
+    def __init__(self, shape: tuple[int, int], prefix_length: int, settings: Settings) -> None:
         self._prefix_length = prefix_length
-        self._senses = list(senses)
+        self._senses = settings.senses
+        self._tagged = tuple(BEGIN_TAG) if settings.altlex else ("Explicit",)
+        self._is_passage = settings.unit == "passage"
         self._length = shape[1]
         self._tags = np.full(shape, IGNORED)
         self._sites = np.full(shape, IGNORED)
@@ -116,7 +118,9 @@ class Targets:
         if {"arguments", "sites"} <= layers:
             self._add_partners(row, [r.connective for r in signalled], shift)
         for gold in example.relations:
-            if gold.extents and window.holds(*hull(gold.extents + gold.connective)):
+            if not gold.extents:
+                continue
+            if self._is_passage or window.holds(*hull(gold.extents + gold.connective)):
                 self._add_pair(row, gold, layers, shift)
 
     def tensors(self) -> dict[str, Tensor]:
@@ -140,7 +144,10 @@ class Targets:
         tags = self._tags[row]
         tags[:] = 0
         parts = {
-            (BEGIN_TAG[r.signal], *part) for r in relations if r.signal for part in r.connective
+            (BEGIN_TAG[r.signal], *part)
+            for r in relations
+            if r.signal and r.signal in self._tagged
+            for part in r.connective
         }
         # Where gold spans overlap, a connective beats an AltLex, and a longer one a shorter one.
         for begin, start, end in sorted(parts, key=lambda p: (p[0], p[1] - p[2], p[1])):

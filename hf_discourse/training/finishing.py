@@ -19,16 +19,13 @@ from hf_discourse.parsing.parser import Parser
 from hf_discourse.parsing.scoring import score_parser
 from hf_discourse.training.continuing import EarlierRun
 from hf_discourse.training.output import move_in
-from hf_discourse.training.refit import refit_implicit_sense
 from hf_discourse.training.trainer import DiscourseTrainer
 
 
 def finish(trainer: DiscourseTrainer, corpora: Sequence[Corpus], folder: Path) -> None:
-    """Save the best model, score it as saved, and describe it."""
+    """Save the model, score it as saved, and describe it."""
     recipe, model = trainer.recipe, trainer.objective.model
-    trainer._load_best_model()
-    if recipe.refit_penalty and "implicit_sense" in model.settings.heads:
-        refit_implicit_sense(model, trainer.mixture, recipe.refit_penalty)
+    model.shortcut = None
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as name:
         draft = Path(name)
         if recipe.lora:
@@ -44,7 +41,7 @@ def finish(trainer: DiscourseTrainer, corpora: Sequence[Corpus], folder: Path) -
         inherited = EarlierRun(recipe.init_from).corpora() if recipe.init_from else {}
         metrics = {
             "corpora": inherited | {corpus.name: asdict(corpus.origin) for corpus in corpora},
-            "training": _training_record(trainer),
+            "training": training_record(trainer),
             "scores": scores,
         }
         write_json(draft / METRICS, metrics)
@@ -53,7 +50,7 @@ def finish(trainer: DiscourseTrainer, corpora: Sequence[Corpus], folder: Path) -
         move_in(draft, folder)
 
 
-def _training_record(trainer: DiscourseTrainer) -> dict[str, Any]:
+def training_record(trainer: DiscourseTrainer) -> dict[str, Any]:
     state, args = trainer.state, trainer.args
     return {
         "steps": state.global_step,

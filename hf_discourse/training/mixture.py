@@ -10,7 +10,8 @@ from torch.utils.data import Dataset
 
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.modeling.pieces import Cue
-from hf_discourse.modeling.windows import Window, cut_points, random_windows
+from hf_discourse.modeling.settings import Unit
+from hf_discourse.modeling.windows import Window, cut_points, random_windows, reading_windows
 from hf_discourse.training.examples import Example, Targets
 
 Item = tuple[Example, Window]
@@ -29,7 +30,9 @@ class Mixture(Dataset[Item]):
         window_size: int,
         batch_size: int,
         seed: int,
+        unit: Unit = "window",
     ) -> None:
+        self._unit = unit
         self._corpora = [
             ([(example, cut_points(example.pieces, window_size)) for example in examples], weight)
             for examples, weight in corpora
@@ -62,17 +65,22 @@ class Mixture(Dataset[Item]):
                 windows = [
                     (example, window)
                     for example, points in documents
-                    for window in random_windows(points, self._window_size, rng)
+                    for window in self._windows(example, points, rng)
                 ]
                 items += rng.sample(windows, math.ceil(len(windows) * min(1, weight - done)))
         rng.shuffle(items)
         return items
 
+    def _windows(self, example: Example, points: list[int], rng: random.Random) -> list[Window]:
+        if self._unit == "window":
+            return random_windows(points, self._window_size, rng)
+        return reading_windows(example.pieces, self._window_size, self._unit)
+
 
 def collate(model: DiscourseModel, items: Sequence[Item]) -> dict[str, Any]:
     inputs = model.inputs([(example.pieces, window) for example, window in items])
     rows, length = inputs["input_ids"].shape
-    targets = Targets((rows, length), len(model.cutter.prefix), model.settings.senses)
+    targets = Targets((rows, length), len(model.cutter.prefix), model.settings)
     for row, (example, window) in enumerate(items):
         targets.add(row, example, window)
     return {**inputs, "targets": targets.tensors()}

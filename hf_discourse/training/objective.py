@@ -79,6 +79,8 @@ def _tag_loss(
     known = mask & ~uncertain
     # The stock pipeline ignores the CRF, so each piece must also be right on its own.
     alone = cross_entropy(logits[known], tags[known], reduction="sum")
+    if heads.tagger != "crf":
+        return alone
     if not uncertain.any():
         return (alone - heads.crf(logits, tags, mask)) / 2
     # The likelihood of all paths through the known tags. One path's score is in both terms, and

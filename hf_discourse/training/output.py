@@ -28,6 +28,11 @@ _INCIDENTAL = (
 )
 
 
+def lasting_keys(recipe: dict[str, Any]) -> dict[str, Any]:
+    """The part of a saved recipe that makes it this run and no other."""
+    return {key: value for key, value in recipe.items() if not str(key).startswith(_INCIDENTAL)}
+
+
 def check_folder(folder: Path, recipe: Recipe) -> None:
     """Refuse a folder that holds anything but this very run."""
     fix = "choose another --output_dir, or delete it"
@@ -36,11 +41,7 @@ def check_folder(folder: Path, recipe: Recipe) -> None:
     if (folder / RECIPE).is_file():
         earlier, now = yaml.safe_load(read_text(folder / RECIPE)), recipe.to_dict()
         earlier = earlier if isinstance(earlier, dict) else {}
-        changed = [
-            key
-            for key in {**now, **earlier}
-            if earlier.get(key) != now.get(key) and not str(key).startswith(_INCIDENTAL)
-        ]
+        changed = [key for key in lasting_keys(now | earlier) if earlier.get(key) != now.get(key)]
         if changed:
             raise DiscourseError(f"{folder} holds another run, whose {changed[0]} differs; {fix}")
     elif folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):

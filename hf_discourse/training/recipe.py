@@ -1,18 +1,34 @@
 """A recipe: one YAML file with our own keys and any field of `TrainingArguments`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_type_hints
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from transformers import TrainingArguments
 
 from hf_discourse.errors import DiscourseError, error_at
 from hf_discourse.files import read_text
-from hf_discourse.modeling.settings import HEADS, Decoding, Head
+from hf_discourse.modeling.settings import HEADS, LABEL_HEADS, Decoding, Head, Tagger, Unit
+
+_HEADS_OF_UNIT: dict[str, tuple[Head, ...]] = {
+    "window": HEADS,
+    "sentence": ("connective",),
+    "passage": LABEL_HEADS,
+}
+# Saved only when they are set, so that a run from a release without them is still the same run.
+_SAVED_WHEN_SET = ("unit", "tagger", "altlex", "balance", "reuse_frozen")
 
 
 class _Strict(BaseModel):
@@ -26,6 +42,8 @@ class CorpusUse(_Strict):
     encoding: str | None = None
     license: str | None = None
     language: str | None = None
+    fraction: float | None = Field(None, gt=0, le=1)
+    random_split: bool | None = None
 
 
 class Lora(_Strict):
@@ -39,9 +57,15 @@ class Recipe(_Strict):
     init_from: str | None = None
     corpora: list[CorpusUse] = Field(min_length=1)
     data_dir: str | None = None
+    balance: bool = False
+    zero_shot: list[str] | None = None
+    unit: Unit = "window"
     heads: dict[Head, float] = Field(default_factory=lambda: dict.fromkeys(HEADS, 1.0))
+    tagger: Tagger = "crf"
+    altlex: bool = True
     lora: Lora | None = None
     frozen_layers: int | None = Field(None, ge=0)
+    reuse_frozen: bool = False
     window: int = Field(256, ge=16)
     head_width: int = Field(256, ge=8)
     head_learning_rate: float = Field(1e-3, gt=0)
@@ -49,6 +73,7 @@ class Recipe(_Strict):
     piece_dropout: float = Field(0.0, ge=0, lt=1)
     refit_penalty: float | None = Field(None, gt=0)
     decoding: Decoding = Field(default_factory=Decoding)
+    patience: int | None = Field(None, gt=0)
     threads: int | None = Field(None, gt=0)
     score_test: bool = False
     training: dict[str, Any] = Field(default_factory=dict)
@@ -61,6 +86,11 @@ class Recipe(_Strict):
             return uses
         return [{"name": use.strip()} if isinstance(use, str) else use for use in uses]
 
+    @field_validator("zero_shot", mode="before")
+    @classmethod
+    def _accept_commas(cls, value: Any) -> Any:
+        return [code.strip() for code in value.split(",")] if isinstance(value, str) else value
+
     @field_validator("heads")
     @classmethod
     def _need_positive_weights(cls, weights: dict[Head, float]) -> dict[Head, float]:
@@ -68,9 +98,35 @@ class Recipe(_Strict):
             raise ValueError("expected loss weights of 0 or more, at least one of them above 0")
         return {head: weight for head, weight in weights.items() if weight}
 
+    @model_validator(mode="after")
+    def _need_keys_that_fit_together(self) -> "Recipe":
+        possible = _HEADS_OF_UNIT[self.unit]
+        if "heads" not in self.model_fields_set:
+            self.heads = dict.fromkeys(possible, 1.0)
+        if not self.heads.keys() <= set(possible):
+            raise ValueError(f"unit: {self.unit} trains no head but {', '.join(possible)}")
+        if self.unit != "passage" and any(use.random_split for use in self.corpora):
+            raise ValueError("random_split divides relations, so it needs unit: passage")
+        if self.unit == "passage" and self.refit_penalty:
+            raise ValueError("refit_penalty reads arguments, so it needs unit: window")
+        varies = self.encoder_dropout or self.piece_dropout
+        recomputes = self.training.get("gradient_checkpointing")
+        if self.reuse_frozen and (varies or recomputes or not self.frozen_layers):
+            raise ValueError(
+                "reuse_frozen needs frozen_layers and encoder_dropout: false, "
+                "without piece_dropout or gradient_checkpointing"
+            )
+        return self
+
+    @property
+    def data_seed(self) -> int:
+        seeds = (self.training.get("data_seed"), self.training.get("seed"), TrainingArguments.seed)
+        return next(seed for seed in seeds if seed is not None)
+
     def to_dict(self) -> dict[str, Any]:
         """The recipe as it is saved, which never holds a token."""
-        own = self.model_dump(exclude={"training"}, exclude_none=True)
+        unset = (k for k in _SAVED_WHEN_SET if getattr(self, k) == Recipe.model_fields[k].default)
+        own = self.model_dump(exclude={"training", *unset}, exclude_none=True)
         return own | {key: value for key, value in self.training.items() if key != "hub_token"}
 
 
@@ -80,13 +136,18 @@ _TRAINING_KEYS = [field.name for field in fields(TrainingArguments) if field.ini
 
 def read_recipe(path: Path, overrides: Sequence[str] = ()) -> Recipe:
     """Read a recipe and apply `--key value` overrides; `--lora.rank 8` reaches a nested key."""
-    values, lines = _read_yaml(path)
+    return vary_recipe(path, [(*pair, "command line") for pair in parse_overrides(overrides)])
+
+
+def vary_recipe(path: Path, changes: Iterable[tuple[str, Any, str]]) -> Recipe:
+    """Each change is a key, its value, and the place to blame for it."""
+    values, lines = read_yaml(path)
     places = {key: f"{path}:{line}" for key, line in lines.items()}
-    for key, value in _parse_overrides(overrides):
+    for key, value, place in changes:
         outer, _, inner = key.partition(".")
         nested = values.get(outer) if isinstance(values.get(outer), dict) else {}
         values[outer] = {**(nested or {}), inner: value} if inner else value
-        places[outer] = "command line"
+        places[outer] = place
     for key in values:
         if key not in _OWN_KEYS + _TRAINING_KEYS:
             close = get_close_matches(str(key), _OWN_KEYS + _TRAINING_KEYS, n=1)
@@ -102,6 +163,8 @@ def read_recipe(path: Path, overrides: Sequence[str] = ()) -> Recipe:
         return Recipe.model_validate({**own, "training": training})
     except ValidationError as error:
         problem = error.errors()[0]
+        if not problem["loc"]:
+            raise DiscourseError(f"{path}: {problem['ctx']['error']}") from None
         key = ".".join(str(part) for part in problem["loc"] if part != "[key]")
         reason = "unknown recipe key" if problem["type"] == "extra_forbidden" else problem["msg"]
         raise DiscourseError(
@@ -109,7 +172,7 @@ def read_recipe(path: Path, overrides: Sequence[str] = ()) -> Recipe:
         ) from None
 
 
-def _read_yaml(path: Path) -> tuple[dict[str, Any], dict[str, int]]:
+def read_yaml(path: Path) -> tuple[dict[str, Any], dict[str, int]]:
     text = read_text(path)
     try:
         values, tree = yaml.safe_load(text), yaml.compose(text, yaml.SafeLoader)
@@ -127,7 +190,7 @@ def _read_yaml(path: Path) -> tuple[dict[str, Any], dict[str, int]]:
     return values, lines
 
 
-def _parse_overrides(words: Sequence[str]) -> list[tuple[str, Any]]:
+def parse_overrides(words: Sequence[str]) -> list[tuple[str, Any]]:
     pairs = []
     remaining = list(words)
     while remaining:

@@ -25,6 +25,7 @@ from hf_discourse.training.hardware import hardware_defaults, make_repeatable
 from hf_discourse.training.mixture import Mixture
 from hf_discourse.training.objective import Objective
 from hf_discourse.training.recipe import Recipe
+from hf_discourse.training.refit import refit_implicit_sense
 from hf_discourse.training.trainer import DiscourseTrainer
 
 
@@ -37,22 +38,34 @@ def train(recipe: Recipe) -> Path:
     args = training_arguments(recipe, has_dev=True)
     with args.main_process_first(desc="fetching corpora"):
         corpora = load_corpora(recipe)
-    digests = {corpus.name: _digest(corpus) for corpus in corpora}
-    output.check_data(folder, digests)
+    output.check_data(folder, _digests(corpora))
     destination = _destination(recipe) if args.process_index == 0 else None
     if output.is_finished(folder):
         print(f"{folder} already holds this run, finished.", file=sys.stderr)
     else:
-        trainer = build_trainer(recipe, corpora)
-        trainer.accelerator.wait_for_everyone()
-        if trainer.is_world_process_zero():
-            output.claim(folder, recipe, digests)
-        trainer.train_from(_resume_point(recipe, folder))
+        trainer = fit(recipe, corpora)
         if trainer.is_world_process_zero():
             finish(trainer, corpora, folder)
     if destination:
         print(f"Published {push_model(destination, folder)}", file=sys.stderr)
     return folder
+
+
+def fit(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer:
+    """Train or resume in the output folder. The first process is left with the best model."""
+    folder, digests = Path(recipe.training["output_dir"]), _digests(corpora)
+    output.check_folder(folder, recipe)
+    output.check_data(folder, digests)
+    trainer = build_trainer(recipe, corpora)
+    trainer.accelerator.wait_for_everyone()
+    if trainer.is_world_process_zero():
+        output.claim(folder, recipe, digests)
+    trainer.train_from(_resume_point(recipe, folder))
+    if trainer.is_world_process_zero():
+        trainer._load_best_model()
+        if recipe.refit_penalty and "implicit_sense" in trainer.objective.model.settings.heads:
+            refit_implicit_sense(trainer.objective.model, trainer.mixture, recipe.refit_penalty)
+    return trainer
 
 
 def training_arguments(recipe: Recipe, has_dev: bool) -> TrainingArguments:
@@ -91,8 +104,8 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
         ([prepare(document, model.cutter(document.text)) for document in documents], weight)
         for documents, weight in weighted
     ]
-    seed = args.seed if args.data_seed is None else args.data_seed
-    mixture = Mixture(examples, model.window_size, args.per_device_train_batch_size, seed)
+    batch_size = args.per_device_train_batch_size
+    mixture = Mixture(examples, model.window_size, batch_size, recipe.data_seed, recipe.unit)
     if not recipe.init_from:
         standardise(model, mixture)
     return DiscourseTrainer(Objective(model, recipe.heads), args, recipe, mixture, dev)
@@ -123,6 +136,10 @@ def _resume_point(recipe: Recipe, folder: Path) -> str | None:
     if last:
         print(f"Resuming from {last}", file=sys.stderr)
     return str(last) if last else None
+
+
+def _digests(corpora: Sequence[Corpus]) -> dict[str, str]:
+    return {corpus.name: _digest(corpus) for corpus in corpora}
 
 
 def _digest(corpus: Corpus) -> str:

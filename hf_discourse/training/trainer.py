@@ -49,6 +49,23 @@ class _SaveWhatIsScored(TrainerCallback):
         control.should_save |= args.save_strategy in ("steps", "epoch")
 
 
+class _Patience(TrainerCallback):
+    """Stops once the best dev score is `limit` evaluations old. The log is its only memory."""
+
+    def __init__(self, limit: int | None) -> None:
+        self._limit = limit
+
+    def is_spent(self, args: Any, state: Any) -> bool:
+        key = f"eval_{(args.metric_for_best_model or 'score').removeprefix('eval_')}"
+        scores = [entry[key] for entry in state.log_history if key in entry]
+        if not (self._limit and scores):
+            return False
+        return len(scores) - 1 - scores.index(max(scores)) >= self._limit
+
+    def on_evaluate(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        control.should_training_stop |= self.is_spent(args, state)
+
+
 class DiscourseTrainer(Trainer):
     loss_is_scaled_for_ga = False
 
@@ -60,13 +77,14 @@ class DiscourseTrainer(Trainer):
         mixture: Mixture,
         dev: Mapping[str, Sequence[Document]],
     ) -> None:
+        self._patience = _Patience(recipe.patience)
         super().__init__(
             objective,
             args,
             data_collator=partial(collate, objective.model),
             train_dataset=mixture,
             eval_dataset=dict(dev) or None,
-            callbacks=[_SeededSteps(mixture), _SaveWhatIsScored()],
+            callbacks=[_SeededSteps(mixture), _SaveWhatIsScored(), self._patience],
         )
         self.objective: Objective = objective
         self.mixture: Mixture = mixture
@@ -77,11 +95,14 @@ class DiscourseTrainer(Trainer):
         """`Trainer` would take one more step after resuming from the last one."""
         state = checkpoint and TrainerState.load_from_json(f"{checkpoint}/trainer_state.json")
         same_run = checkpoint and Path(checkpoint).parent == Path(str(self.args.output_dir))
-        if state and same_run and state.global_step >= state.max_steps:
+        if state and same_run and self._has_ended(state):
             self.state = state
             self._load_from_checkpoint(str(checkpoint))
         else:
             self.train(resume_from_checkpoint=checkpoint)
+
+    def _has_ended(self, state: TrainerState) -> bool:
+        return state.global_step >= state.max_steps or self._patience.is_spent(self.args, state)
 
     def get_train_dataloader(self) -> DataLoader[Any]:
         batch_size = self.args.per_device_train_batch_size
