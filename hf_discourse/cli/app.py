@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from hf_discourse.cli import augment, data, models, parse, scores
+from hf_discourse.cli import analyze, augment, data, models, parse, scores
 from hf_discourse.errors import reported
 from hf_discourse.memory import reuse_freed_memory
 
@@ -24,6 +24,7 @@ for command in (
     parse.predict,
     scores.evaluate,
     scores.score,
+    analyze.analyze,
     augment.augment,
     models.export,
     models.push,

@@ -7,6 +7,8 @@ from typer import Option
 
 from hf_discourse.backends import choice
 
+Corpus = Annotated[str, Option(help="A corpus's name, a path, or HUB_DATASET_ID:NAME.")]
+Split = Annotated[str, Option(help="train, dev or test.")]
 Model = Annotated[
     str | None, Option(help="A checkpoint folder or a Hub id.", show_default="the bundled model")
 ]

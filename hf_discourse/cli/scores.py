@@ -4,15 +4,15 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from hf_discourse.cli import options
 from hf_discourse.parsing.loading import ModelChoice
 
 
 def evaluate(
-    corpus: Annotated[str, Option(help="A corpus's name, a path, or HUB_DATASET_ID:NAME.")],
-    split: Annotated[str, Option(help="train, dev or test.")] = "test",
+    corpus: options.Corpus,
+    split: options.Split = "test",
     model: options.Model = None,
     revision: options.Revision = None,
     backend: options.Backend = "torch-float32",

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable
+from itertools import chain
 from typing import TextIO
 
 from hf_discourse.document import Document
@@ -16,16 +17,24 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def write_documents(documents: Iterable[Document], stream: TextIO) -> None:
+    rows = (
+        (
+            *(document.id, r.type or "", ";".join(r.senses)),
+            *(r.connective_text, r.arg1_text, r.arg2_text, r.score),
+            *map(format_spans, (r.connective, r.arg1, r.arg2)),
+        )
+        for document in documents
+        for r in document.relations
+    )
+    write_rows(COLUMNS, rows, stream)
+
+
+def write_rows(header: Iterable[str], rows: Iterable[Iterable[object]], stream: TextIO) -> None:
     stream.write(BOM)  # without it, Excel does not read the file as UTF-8
     # Quoting every text keeps it in one cell where the spreadsheet also splits at semicolons.
     writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(COLUMNS)
-    for document in documents:
-        for r in document.relations:
-            labels = (document.id, r.type or "", ";".join(r.senses))
-            texts = (*labels, r.connective_text, r.arg1_text, r.arg2_text)
-            spans = map(format_spans, (r.connective, r.arg1, r.arg2))
-            writer.writerow([*map(_inert, texts), r.score, *spans])
+    for row in chain([header], rows):
+        writer.writerow(_inert(cell) if isinstance(cell, str) else cell for cell in row)
 
 
 def _inert(text: str) -> str:

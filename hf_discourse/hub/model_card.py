@@ -21,6 +21,7 @@ EXAMPLES = {
     "tr": "Yağmur yağdığı için maç iptal edildi. Ama taraftarlar gitmedi.",
     "zh": "因为下雨，所以比赛取消了。但是球迷没有离开。",
 }
+_FIRST_SENTENCE = regex.compile("[.。]")
 _HUB_ID = regex.compile(r"\w[\w.-]*(/[\w.-]+)?")
 
 
@@ -32,12 +33,13 @@ def write_card(folder: Path, model: DiscourseModel) -> None:
     languages = [origin["language"] for origin in corpora.values() if origin["language"]]
     texts = [text for code, text in EXAMPLES.items() if {code, "multilingual"} & {*languages}]
     texts = texts or [EXAMPLES["en"]]
-    tags = "connective" in settings.heads
+    served = settings.serves_stock_pipeline
+    passage = _FIRST_SENTENCE.split(texts[0])[0] if settings.unit == "passage" else None
     on_hub = _HUB_ID.fullmatch(settings.base_model) and not Path(settings.base_model).exists()
     license = strictest((origin["license"] for origin in corpora.values()), holds_the_text=False)
     metadata = {
         "library_name": "transformers",
-        "pipeline_tag": "token-classification" if tags else None,
+        "pipeline_tag": "token-classification" if served else None,
         "language": [code for code in dict.fromkeys(languages) if code != "multilingual"]
         or list(EXAMPLES)[: len(texts)],
         "license": license,
@@ -45,7 +47,7 @@ def write_card(folder: Path, model: DiscourseModel) -> None:
         "base_model": settings.base_model if on_hub else None,
         "datasets": list(dict.fromkeys(o.get("dataset") or name for name, o in corpora.items())),
         "tags": ["hf-discourse", "discourse-parsing", "pdtb"],
-        "widget": [{"text": text} for text in texts] if tags else None,
+        "widget": [{"text": text} for text in texts] if served else None,
         "model-index": _model_index(metrics["scores"]),
     }
     card = render_card(
@@ -69,8 +71,11 @@ def write_card(folder: Path, model: DiscourseModel) -> None:
         continued=bool(recipe.get("init_from")),
         averaged_with=metrics.get("training", {}).get("averaged_with"),
         texts=texts,
-        tagged=_stock_output(model, texts) if tags else None,
-        parsed=Parser(model).parse(texts[0]).relations if tags else None,
+        random_split=any(use.get("random_split") for use in recipe["corpora"]),
+        tagged=_stock_output(model, texts) if served else None,
+        parsed=Parser(model).parse(texts[0]).relations if "connective" in settings.heads else None,
+        passage=passage,
+        classified=passage and Parser(model).classify(passage),
     )
     write_text(folder / CARD, card)
 

@@ -11,7 +11,7 @@ from hf_discourse.errors import DiscourseError
 from hf_discourse.files import read_json, write_json
 from hf_discourse.studies import runs
 from hf_discourse.studies.grid import Grid, Row, read_grid, row_recipe
-from hf_discourse.studies.tables import dev_table, test_table
+from hf_discourse.studies.tables import dev_table, results_table
 from hf_discourse.training.recipe import Recipe
 
 
@@ -46,7 +46,7 @@ class Study:
             if result:
                 by_row[row.name].append(result)
         rows = [(row, by_row[row.name]) for row in self._rows(grid)]
-        return test_table(rows, grid.figures) if self.test else dev_table(rows)
+        return results_table(rows, grid.figures) if self.test else dev_table(rows)
 
     def _rows(self, grid: Grid) -> list[Row]:
         names = [row.slug for row in grid.rows]

@@ -14,6 +14,7 @@ from hf_discourse.training.recipe import CorpusUse, Recipe, parse_overrides, rea
 Figure = Literal[
     "connectives",
     "signals",
+    "arguments_exact",
     "relations",
     "type",
     "explicit_sense",
@@ -24,7 +25,7 @@ Figure = Literal[
 ]
 
 
-class Tested(BaseModel):
+class ScoredCorpus(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     name: str
@@ -39,7 +40,7 @@ class Tested(BaseModel):
         return name if self.splits == ["test"] else f"{name}, {' + '.join(self.splits)}"
 
     @classmethod
-    def of(cls, use: CorpusUse) -> "Tested":
+    def of(cls, use: CorpusUse) -> "ScoredCorpus":
         return cls(name=use.name, encoding=use.encoding, random_split=use.random_split)
 
 
@@ -50,7 +51,7 @@ class Row(BaseModel):
     baseline: bool = False
     set: dict[str, Any] = {}
     seeds: list[int] | None = Field(None, min_length=1)
-    test: list[Tested] | None = None
+    test: list[ScoredCorpus] | None = None
     published: dict[str, dict[Figure, float]] = {}
     """By the title of a tested corpus."""
 

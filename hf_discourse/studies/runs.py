@@ -13,7 +13,7 @@ from hf_discourse.evaluation.baselines import Baseline
 from hf_discourse.evaluation.figures import headline
 from hf_discourse.parsing.parser import Parser
 from hf_discourse.parsing.scoring import score_parser
-from hf_discourse.studies.grid import Row, Tested
+from hf_discourse.studies.grid import Row, ScoredCorpus
 from hf_discourse.training.data import load_corpora, open_corpus
 from hf_discourse.training.finishing import finish, training_record
 from hf_discourse.training.output import is_finished, lasting_keys
@@ -21,8 +21,8 @@ from hf_discourse.training.recipe import CorpusUse, Recipe
 from hf_discourse.training.run import fit
 
 
-def tested_corpora(row: Row, recipe: Recipe) -> list[Tested]:
-    return row.test or [Tested.of(use) for use in recipe.corpora]
+def tested_corpora(row: Row, recipe: Recipe) -> list[ScoredCorpus]:
+    return row.test or [ScoredCorpus.of(use) for use in recipe.corpora]
 
 
 def describe(row: Row, recipe: Recipe) -> dict[str, Any]:
@@ -75,7 +75,7 @@ def _count(
 
 
 def _held_out(
-    tested: Tested, recipe: Recipe, corpora: Sequence[Corpus]
+    tested: ScoredCorpus, recipe: Recipe, corpora: Sequence[Corpus]
 ) -> tuple[list[Document], str | None]:
     """The documents to score, and their language."""
     corpus = open_corpus(CorpusUse(**tested.model_dump(exclude={"splits"})), recipe)

@@ -12,10 +12,10 @@ from hf_discourse.studies.grid import Row
 Result = dict[str, Any]
 Rows = Sequence[tuple[Row, Sequence[Result]]]
 
-_TITLES = TITLES | {"signals": "F1 with AltLex"}
+_TITLES = TITLES | {"signals": "F1 with AltLex", "arguments_exact": "Argument F1"}
 
 
-def test_table(rows: Rows, figures: Sequence[str]) -> str:
+def results_table(rows: Rows, figures: Sequence[str]) -> str:
     """One line for each row and tested corpus, and one with each corpus's size."""
     names = list(dict.fromkeys(n for _, results in rows for r in results for n in r["test"]))
     lines = []

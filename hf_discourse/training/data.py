@@ -15,9 +15,11 @@ from hf_discourse.corpora.sampling import (
     split_relations,
 )
 from hf_discourse.corpora.ted import TEST_TALKS
+from hf_discourse.document import Relation
 from hf_discourse.errors import DiscourseError
 from hf_discourse.passages import passages_of
 from hf_discourse.training.continuing import EarlierRun
+from hf_discourse.training.examples import sense_head
 from hf_discourse.training.recipe import CorpusUse, Recipe
 
 _TEST_TALK = regex.compile(rf"talk_({'|'.join(map(str, TEST_TALKS))})_[a-z]{{2}}")
@@ -55,8 +57,16 @@ def _load(use: CorpusUse, recipe: Recipe) -> Corpus:
     for reason, count in Counter(note.reason for note in corpus.notes if note.left_out).items():
         print(f"{corpus.name}: {count} left out: {reason}", file=sys.stderr)
     if recipe.unit == "passage":
-        corpus = replace(corpus, splits=corpus.splits | {"train": passages_of(corpus["train"])})
+        taught = [p for p in passages_of(corpus["train"]) if _teaches(p.relations[0], recipe)]
+        if not taught:
+            heads = ", ".join(recipe.heads)
+            raise DiscourseError(f"{corpus.name} has no passage with a label for {heads}")
+        corpus = replace(corpus, splits=corpus.splits | {"train": taught})
     return _reduced(corpus, use.fraction or 1, recipe)
+
+
+def _teaches(relation: Relation, recipe: Recipe) -> bool:
+    return sense_head(relation) in recipe.heads or bool("type" in recipe.heads and relation.type)
 
 
 def _reduced(corpus: Corpus, fraction: float, recipe: Recipe) -> Corpus:

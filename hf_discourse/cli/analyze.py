@@ -1,0 +1,69 @@
+"""`analyze`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from hf_discourse.cli import options
+from hf_discourse.document import SIGNALLED_TYPES
+from hf_discourse.errors import DiscourseError
+from hf_discourse.files import check_new_folder, staged_folder
+from hf_discourse.parsing.loading import ModelChoice
+
+
+def analyze(
+    corpus: options.Corpus,
+    output: Annotated[Path, Option("--output", "-o", help="A new folder for the report.")],
+    split: options.Split = "test",
+    lexicon: Annotated[
+        list[Path] | None,
+        Option(help="DiMLex XML or a UTF-8 word list, to group by. Repeat it for more."),
+    ] = None,
+    altlex: Annotated[bool, Option("--altlex", help="Count AltLex as connectives too.")] = False,
+    counts_from: Annotated[
+        str | None, Option(help="The corpus whose train split gives uses.", show_default="--corpus")
+    ] = None,
+    results: Annotated[
+        Path | None, Option(help="A grid's results, for the curve over training fractions.")
+    ] = None,
+    examples: Annotated[int, Option(min=0, help="Errors shown of each kind; 0 quotes none.")] = 10,
+    model: options.Model = None,
+    revision: options.Revision = None,
+    backend: options.Backend = "torch-float32",
+    device: options.Device = None,
+    data_dir: options.DataDir = None,
+    encoding: options.CorpusEncoding = None,
+    quiet: options.Quiet = False,
+) -> None:
+    """Write an HTML report on a model's errors in a corpus, with CSV and SVG files."""
+    from hf_discourse.analysis import curves
+    from hf_discourse.corpora.loading import load_corpus
+    from hf_discourse.formats.lexicon import read_lexicon
+    from hf_discourse.progress import progress_bar
+
+    check_new_folder(output)
+    paths = list(dict.fromkeys(lexicon or ()))
+    lexicons = {path.name: read_lexicon(path) for path in paths}
+    if len(lexicons) < len(paths):
+        raise DiscourseError("two lexicons have one file name, which names a group; rename one")
+    gold = load_corpus(corpus, data_dir, encoding=encoding)
+    documents = gold[split]
+    training = load_corpus(counts_from, data_dir, encoding=encoding) if counts_from else gold
+    drawn = {"test_by_fraction": curves.by_fraction(results, gold.name)} if results else {}
+    choice = ModelChoice(model, revision, backend, device, quiet)
+    drawn["loss_by_step"], drawn["dev_by_step"] = curves.by_step(choice.placement.folder, gold.name)
+    parser = choice.load()
+    from hf_discourse.analysis.report import Report
+    from hf_discourse.parsing.scoring import predict_gold
+
+    kinds = SIGNALLED_TYPES if altlex else ("Explicit",)
+    with staged_folder(output) as folder:
+        with progress_bar("Scoring", "char", sum(len(d.text) for d in documents), quiet) as bar:
+            found = predict_gold(parser, documents, bar.update)
+        name = model or "the bundled model"
+        report = Report(folder, name, gold, split, training, kinds, lexicons, drawn, examples)
+        report.write(parser._model, found)
+    if not quiet:
+        print(f"Open {output / 'index.html'}", file=sys.stderr)

@@ -1,0 +1,12 @@
+# Study B's passages, from GDTB alone to all six Turkish talks. The published figures are for a
+# Turkish BERT trained on TDB 1.2.
+recipe: base/passages.yaml
+runs: runs/studies/passages
+results: results/studies/passages
+figures: [type, explicit_sense, implicit_sense, type_accuracy, explicit_sense_accuracy, implicit_sense_accuracy]
+rows:
+  - name: Majority baseline
+    baseline: true
+    test: &tested [{name: ted-mdb-tr, splits: [train, test]}, gdtb]
+  - name: MiniLM
+    test: *tested
