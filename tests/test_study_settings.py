@@ -1,6 +1,5 @@
 import json
 import random
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -155,7 +154,7 @@ def test_balancing_cuts_each_corpus_to_the_smallest(encoder, tmp_path):
     assert [count_relations(corpus["train"]) for corpus in load_corpora(recipe)] == [20, 20]
 
 
-def test_a_zero_shot_run_cannot_train_or_select_on_its_target(encoder, tmp_path, checkpoint):
+def test_a_zero_shot_run_cannot_train_or_select_on_its_target(encoder, tmp_path):
     source = {"name": own_corpus(tmp_path / "a", GOLD[:1], GOLD[1:2]), "language": "en"}
     target = {"name": own_corpus(tmp_path / "b", GOLD[2:3], GOLD[3:4]), "language": "tr-TR"}
     for corpora, message in (
@@ -166,12 +165,10 @@ def test_a_zero_shot_run_cannot_train_or_select_on_its_target(encoder, tmp_path,
     ):
         with pytest.raises(DiscourseError, match=message):
             load_corpora(recipe_of(encoder, tmp_path, corpora=corpora, zero_shot="tr"))
-    earlier = shutil.copytree(checkpoint, tmp_path / "earlier")
-    (earlier / "compact").mkdir()
-    with pytest.raises(DiscourseError, match=r"sample is multilingual|init_from"):
-        load_corpora(
-            recipe_of(encoder, tmp_path, corpora=[source], zero_shot="tr", init_from=str(earlier))
-        )
+    inheriting = recipe_of(encoder, tmp_path, corpora=[source], zero_shot="tr", init_from="bundled")
+    with pytest.raises(DiscourseError, match=r"zero_shot: .* is (tr|multilingual), so"):
+        load_corpora(inheriting)
+    assert len(load_corpora(recipe_of(encoder, tmp_path, corpora=[source], zero_shot="tr"))) == 1
 
 
 def test_reusing_frozen_layers_gives_the_same_states_without_running_them(encoder, tmp_path):
@@ -201,7 +198,7 @@ def test_patience_stops_a_run_and_it_stays_stopped(encoder, tmp_path, monkeypatc
     for _ in range(2):
         state = fit(recipe, load_corpora(recipe)).state
         assert (state.global_step, state.best_global_step) == (4, 2)
-        monkeypatch.delattr(DiscourseTrainer, "compute_loss", raising=False)
+        monkeypatch.setattr(DiscourseTrainer, "compute_loss", lambda *_, **__: pytest.fail("a step"))
 
 
 @pytest.mark.parametrize(

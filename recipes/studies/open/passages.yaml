@@ -10,3 +10,10 @@ rows:
     test: &tested [{name: ted-mdb-tr, splits: [train, test]}, gdtb]
   - name: MiniLM
     test: *tested
+    published: &study
+      ted-mdb-tr, train + test:
+        {type: 33, explicit_sense: 73, implicit_sense: 35, type_accuracy: 59.85, explicit_sense_accuracy: 73.18, implicit_sense_accuracy: 49.75}
+  - name: XLM-R
+    set: {encoder: FacebookAI/xlm-roberta-base, frozen_layers: 6}
+    test: *tested
+    published: *study
