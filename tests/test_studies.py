@@ -20,11 +20,18 @@ from hf_discourse.studies.grid import read_grid, row_recipe
 
 STUDIES = ROOT / "recipes" / "studies"
 OPEN, LICENSED = (sorted((STUDIES / name).glob("*.yaml")) for name in ("open", "licensed"))
-TEXT = "It rained so we left. We were wet. Ann drove. She is a nurse."
-ROWS = (
-    pipe_row("Explicit", "10..12", "0..9", "13..20", "Contingency.Cause")
-    + pipe_row("Implicit", "", "13..20", "22..33", "Expansion.Conjunction")
-    + pipe_row("EntRel", "", "35..44", "46..60")
+# Long enough that a twentieth of the sentences, or a tenth of the relations, has every label.
+PARAGRAPH = "It rained so we left. We ran so we fell. Ann drove. "
+TEXT = PARAGRAPH * 8
+ROWS = "".join(
+    pipe_row(kind, *(f"{at + s[0]}..{at + s[1]}" if s else "" for s in spans), *sense)
+    for at in range(0, len(TEXT), len(PARAGRAPH))
+    for kind, spans, *sense in (
+        ("Explicit", [(10, 12), (0, 9), (13, 20)], "Contingency.Cause"),
+        ("Implicit", [(), (13, 20), (22, 39)], "Expansion.Conjunction"),
+        ("Explicit", [(29, 31), (22, 28), (32, 39)], "Contingency.Cause"),
+        ("EntRel", [(), (22, 39), (41, 50)]),
+    )
 )
 
 
@@ -153,7 +160,9 @@ def test_intervals_match_resampling_the_items():
         np.percentile(plain, [2.5, 97.5]), abs=0.02
     )
     spans = {"recall": 0.8, "gold": 100, "predicted": 100}
-    assert interval(spans, "f1") == pytest.approx((0.73, 0.86), abs=0.01)
+    hits = (rng.integers(120, size=(2000, 120)) < 80).sum(axis=1)  # 80 right, 20 + 20 wrong
+    exact = np.percentile(2 * hits / (120 + hits), [2.5, 97.5])
+    assert interval(spans, "f1") == pytest.approx(exact, abs=0.01)
     assert interval({"accuracy": 0.5, "count": 100}, "accuracy") == pytest.approx(
         (0.4, 0.6), abs=0.011
     )
