@@ -13,7 +13,7 @@ rows:
     published: &study
       ted-mdb-tr, train + test:
         {type: 33, explicit_sense: 73, implicit_sense: 35, type_accuracy: 59.85, explicit_sense_accuracy: 73.18, implicit_sense_accuracy: 49.75}
-  - name: XLM-R
-    set: {encoder: FacebookAI/xlm-roberta-base, frozen_layers: 6}
+  - name: MiniLM, three epochs
+    set: {num_train_epochs: 3}
     test: *tested
     published: *study

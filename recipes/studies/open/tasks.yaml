@@ -3,7 +3,7 @@ recipe: base/parser.yaml
 runs: runs/studies/tasks
 results: results/studies/tasks
 figures: [connectives, arguments_exact, type, explicit_sense, implicit_sense]
-set: {encoder: google-bert/bert-base-chinese, corpora: [chinese-ted]}
+set: {encoder: google-bert/bert-base-chinese, corpora: [chinese-ted], num_train_epochs: 2}
 rows:
   - name: Baseline
     baseline: true
