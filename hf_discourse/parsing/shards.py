@@ -69,7 +69,8 @@ def parse_to_shards(
         shutil.rmtree(leftover, ignore_errors=True)
     write_text(folder / _DONE, "")
     if not model.quiet:
-        print(f"{folder} is complete, with {len(plan)} shards", file=sys.stderr)
+        count = f"{len(plan)} shard{'s' * (len(plan) != 1)}"
+        print(f"{folder} is complete, with {count}", file=sys.stderr)
     return True
 
 
