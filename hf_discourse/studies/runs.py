@@ -1,6 +1,5 @@
 """One run of a grid: trained or counted, scored, and described for its result file."""
 
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -55,12 +54,10 @@ def run(row: Row, recipe: Recipe, test: bool, keep_model: bool) -> dict[str, Any
         }
         scores = {name: _count(corpora, recipe, *held) for name, held in held_out.items()}
     else:
-        start = time.perf_counter()
         trainer = fit(recipe, corpora)
         parser = Parser(trainer.objective.model)
         scores = {name: score_parser(parser, gold) for name, (gold, _) in held_out.items()}
-        result["training"] = record = training_record(trainer)
-        record["seconds"] = round(time.perf_counter() - start)
+        result["training"] = training_record(trainer)
         folder = Path(recipe.training["output_dir"])
         if keep_model and not is_finished(folder):
             finish(trainer, corpora, folder)
