@@ -122,7 +122,7 @@ def test_zero_shot_rows_use_nothing_of_the_languages_they_test():
         for grid in [read_grid(path)]
         for row in grid.rows
         if not row.baseline
-        and (row.name.startswith("Zero-shot") or path == STUDIES / "open/passages.yaml")
+        and (row.name.startswith("Zero-shot") or path.match("open/passages*.yaml"))
     ]
     assert len(rows) >= 4
     for row, recipe in rows:
@@ -136,7 +136,7 @@ def test_zero_shot_rows_use_nothing_of_the_languages_they_test():
 @pytest.mark.parametrize("path", OPEN, ids=lambda path: path.stem)
 def test_the_published_tables_are_those_of_the_result_files(path, monkeypatch):
     monkeypatch.chdir(ROOT)
-    table = Study(path).run(train=False)
+    table = Study(path, test=not path.stem.endswith("-dev")).run(train=False)
     assert "not run" not in table
     assert table in (ROOT / "docs" / "results.md").read_text()
 

@@ -8,13 +8,9 @@ rows:
   - name: Majority baseline
     baseline: true
     test: &tested [{name: ted-mdb-tr, splits: [train, test]}, gdtb]
-  - name: MiniLM, three epochs
-    set: {num_train_epochs: 3}
-    test: *tested
-    published: &study
-      ted-mdb-tr, train + test:
-        {type: 33, explicit_sense: 73, implicit_sense: 35, type_accuracy: 59.85, explicit_sense_accuracy: 73.18, implicit_sense_accuracy: 49.75}
   - name: XLM-R, two epochs
     set: {encoder: FacebookAI/xlm-roberta-base, frozen_layers: 6}
     test: *tested
-    published: *study
+    published:
+      ted-mdb-tr, train + test:
+        {type: 33, explicit_sense: 73, implicit_sense: 35, type_accuracy: 59.85, explicit_sense_accuracy: 73.18, implicit_sense_accuracy: 49.75}
