@@ -198,7 +198,9 @@ def test_patience_stops_a_run_and_it_stays_stopped(encoder, tmp_path, monkeypatc
     for _ in range(2):
         state = fit(recipe, load_corpora(recipe)).state
         assert (state.global_step, state.best_global_step) == (4, 2)
-        monkeypatch.setattr(DiscourseTrainer, "compute_loss", lambda *_, **__: pytest.fail("a step"))
+        monkeypatch.setattr(
+            DiscourseTrainer, "compute_loss", lambda *_, **__: pytest.fail("a step")
+        )
 
 
 @pytest.mark.parametrize(
