@@ -3,10 +3,11 @@ import signal
 import sys
 
 import pytest
-from support import CORPORA, Result, build_encoder, train_tiny
 
 from hf_discourse import Parser
 from hf_discourse.cli.app import main
+
+from support import CORPORA, Result, build_encoder, train_tiny
 
 
 @pytest.fixture(scope="session", autouse=True)

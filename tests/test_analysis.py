@@ -5,7 +5,6 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import regex
-from support import ROOT
 
 from hf_discourse import Document, Relation, load_corpus
 from hf_discourse.analysis import curves, plots
@@ -16,6 +15,8 @@ from hf_discourse.corpora.corpus import Corpus, Origin
 from hf_discourse.evaluation.predictions import Predictions
 from hf_discourse.evaluation.usage import Phrases, Usage
 from hf_discourse.formats.lexicon import Lexicon
+
+from support import ROOT
 
 
 def tagged(marked):

@@ -6,7 +6,6 @@ import sys
 
 import pytest
 import yaml
-from support import ROOT, analysis, run, sample_texts, tiny_recipe, train_tiny
 
 from hf_discourse import DiscourseError, Parser, load_corpus
 from hf_discourse.augmentation import alignment
@@ -20,6 +19,8 @@ from hf_discourse.training.data import load_corpora
 from hf_discourse.training.mixture import collate
 from hf_discourse.training.recipe import read_recipe
 from hf_discourse.training.run import build_trainer
+
+from support import ROOT, analysis, run, sample_texts, tiny_recipe, train_tiny
 
 LINES = [" ".join(line.split()) for line in sample_texts()[0].split("\n\n")]
 

@@ -8,12 +8,13 @@ import pytest
 import torch
 from datasets.fingerprint import Hasher
 from safetensors.torch import load_file, save_file
-from support import BECAUSE, BIN, analysis, python, sample_texts, train_tiny
 from transformers import AutoModel, BertConfig, GPT2Config
 
 from hf_discourse import DiscourseError, Parser
 from hf_discourse.backends.cache import model_key
 from hf_discourse.modeling.windows import overlapping_windows
+
+from support import BECAUSE, BIN, analysis, python, sample_texts, train_tiny
 
 PASSAGES = [passage for text in sample_texts() for passage in text.split("\n\n")]
 

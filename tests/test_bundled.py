@@ -10,13 +10,14 @@ import zipfile
 
 import pytest
 import regex
-from support import BIN, ROOT, analysis, python, run
 
 from hf_discourse import Parser, load_corpus
 from hf_discourse.evaluation.figures import headline
 from hf_discourse.modeling.layout import BUNDLED
 from hf_discourse.parsing.scoring import score_parser
 from hf_discourse.training.recipe import read_recipe
+
+from support import BIN, ROOT, analysis, python, run
 
 pytestmark = pytest.mark.real
 README = (ROOT / "README.md").read_text(encoding="utf-8")

@@ -3,7 +3,6 @@ import random
 from collections import Counter
 
 import pytest
-from support import pipe_row, rels_file, token_file, write_pair
 
 from hf_discourse import DiscourseError, load_corpus
 from hf_discourse.corpora.ted import TEST_TALKS
@@ -11,6 +10,8 @@ from hf_discourse.formats import jsonl, pdtb
 from hf_discourse.formats.spacing import natural_edits
 from hf_discourse.senses import CDTB_SENSES, LEVEL1, LEVEL2, to_pdtb
 from hf_discourse.spans import apply_edits
+
+from support import pipe_row, rels_file, token_file, write_pair
 
 TEXT = "Café shut.\nSo we left early."
 ROW = pipe_row("Explicit", "11..13", "0..10", "14..28", "contingency.cause.result")

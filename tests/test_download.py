@@ -3,12 +3,13 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler
 
 import pytest
-from support import free_port, pipe_row, serving, train_tiny
 
 from hf_discourse import DiscourseError, load_corpus
 from hf_discourse.corpora import download, loading
 from hf_discourse.corpora.catalogue import OPEN_CORPORA
 from hf_discourse.corpora.sources import SourceFile, source_files
+
+from support import free_port, pipe_row, serving, train_tiny
 
 
 class Files(SimpleHTTPRequestHandler):

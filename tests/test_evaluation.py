@@ -3,11 +3,12 @@ from dataclasses import replace
 
 import pytest
 from sklearn import metrics
-from support import rels_file, token_file
 
 from hf_discourse import Document, Relation
 from hf_discourse.evaluation.documents import score_labels, score_parses
 from hf_discourse.evaluation.metrics import Classification
+
+from support import rels_file, token_file
 
 TEXT = "If it rains hard, then we stay at home."
 GOLD = Relation("Explicit", ((0, 2), (18, 22)), ((23, 38),), ((3, 16),), ("Contingency.Condition",))

@@ -7,8 +7,13 @@ import sys
 import pytest
 from huggingface_hub import DatasetCard, ModelCard, constants
 from huggingface_hub.utils import _http
-from loopback_hub import READ_TOKEN, WRITE_TOKEN, Handler, State
 from safetensors.torch import load_file
+
+from hf_discourse import DiscourseError, Parser, load_corpus
+from hf_discourse.hub.cards import plain
+from hf_discourse.hub.licenses import strictest
+
+from loopback_hub import READ_TOKEN, WRITE_TOKEN, Handler, State
 from support import (
     BECAUSE,
     NO_PACKAGE,
@@ -21,10 +26,6 @@ from support import (
     train_tiny,
     write_pair,
 )
-
-from hf_discourse import DiscourseError, Parser, load_corpus
-from hf_discourse.hub.cards import plain
-from hf_discourse.hub.licenses import strictest
 
 
 @pytest.fixture

@@ -6,11 +6,12 @@ import sys
 
 import datasets
 import pytest
-from support import BECAUSE, BIN, python, rels_file, run, sample_texts, token_file
 
 from hf_discourse import Document, Relation, load_corpus
 from hf_discourse.formats import csv as csv_format
 from hf_discourse.formats import table
+
+from support import BECAUSE, BIN, python, rels_file, run, sample_texts, token_file
 
 TURKISH = "Yollar kapandığı için okula gidemedik."
 TOKENS = "The match was called off because{} the pitch was flooded ."

@@ -4,7 +4,6 @@ from itertools import pairwise
 
 import pytest
 import torch
-from support import BECAUSE, analysis, sample_texts
 from torchcrf import CRF
 
 from hf_discourse import DiscourseError, Document
@@ -15,6 +14,8 @@ from hf_discourse.modeling.viterbi import best_paths
 from hf_discourse.modeling.windows import overlapping_windows
 from hf_discourse.parsing.decoding import find_connectives
 from hf_discourse.spans import overlap
+
+from support import BECAUSE, analysis, sample_texts
 
 SAVED_AS = {
     "crlf": lambda text: text.replace("\n", "\r\n"),

@@ -3,9 +3,10 @@ import subprocess
 import time
 
 import pytest
-from support import BIN, run, sample_texts, train_tiny, two_processes
 
 from hf_discourse import load_corpus
+
+from support import BIN, run, sample_texts, train_tiny, two_processes
 
 
 @pytest.fixture

@@ -6,7 +6,6 @@ import pytest
 import regex
 import yaml
 from sklearn.metrics import f1_score
-from support import ROOT, pipe_row, run, tiny_recipe, write_pair
 
 from hf_discourse import DiscourseError, Document, Relation
 from hf_discourse.corpora.catalogue import CATALOGUE
@@ -17,6 +16,8 @@ from hf_discourse.evaluation.metrics import Classification
 from hf_discourse.studies import runs
 from hf_discourse.studies.driver import Study
 from hf_discourse.studies.grid import read_grid, row_recipe
+
+from support import ROOT, pipe_row, run, tiny_recipe, write_pair
 
 STUDIES = ROOT / "recipes" / "studies"
 OPEN, LICENSED = (sorted((STUDIES / name).glob("*.yaml")) for name in ("open", "licensed"))

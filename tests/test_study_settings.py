@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 import torch
-from support import BECAUSE, sample_texts, tiny_recipe, train_tiny
 from transformers import pipeline
 
 from hf_discourse import DiscourseError, Document, Parser, Relation, load_corpus
@@ -20,6 +19,8 @@ from hf_discourse.training.mixture import collate
 from hf_discourse.training.recipe import read_recipe
 from hf_discourse.training.run import build_trainer, fit
 from hf_discourse.training.trainer import DiscourseTrainer
+
+from support import BECAUSE, sample_texts, tiny_recipe, train_tiny
 
 GOLD = load_corpus("sample")["train"]
 

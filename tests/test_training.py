@@ -6,6 +6,19 @@ import pytest
 import regex
 import torch
 from safetensors.torch import load_file
+
+from hf_discourse import DiscourseError, Parser, load_corpus
+from hf_discourse.evaluation.figures import headline
+from hf_discourse.modeling.checkpoint import load_model
+from hf_discourse.modeling.windows import overlapping_windows
+from hf_discourse.parsing.scoring import score_parser
+from hf_discourse.training.examples import prepare
+from hf_discourse.training.mixture import Mixture, collate
+from hf_discourse.training.objective import head_losses
+from hf_discourse.training.recipe import read_recipe
+from hf_discourse.training.run import build_trainer, train
+from hf_discourse.training.trainer import DiscourseTrainer
+
 from support import (
     BECAUSE,
     NO_PACKAGE,
@@ -19,18 +32,6 @@ from support import (
     two_processes,
     write_pair,
 )
-
-from hf_discourse import DiscourseError, Parser, load_corpus
-from hf_discourse.evaluation.figures import headline
-from hf_discourse.modeling.checkpoint import load_model
-from hf_discourse.modeling.windows import overlapping_windows
-from hf_discourse.parsing.scoring import score_parser
-from hf_discourse.training.examples import prepare
-from hf_discourse.training.mixture import Mixture, collate
-from hf_discourse.training.objective import head_losses
-from hf_discourse.training.recipe import read_recipe
-from hf_discourse.training.run import build_trainer, train
-from hf_discourse.training.trainer import DiscourseTrainer
 
 STEPWISE = {"eval_strategy": "steps", "eval_steps": 4, "save_strategy": "steps", "logging_steps": 2}
 
