@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from hf_discourse.document import Document, Relation
+from hf_discourse.core.document import Document, Relation
 from hf_discourse.errors import DiscourseError
 
 if TYPE_CHECKING:
@@ -20,3 +20,12 @@ def __getattr__(name: str) -> object:
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
+
+
+def _notebook_frame(document: Document) -> str:
+    from hf_discourse.formats.html import notebook_frame
+
+    return notebook_frame(document)
+
+
+Document._repr_html_ = _notebook_frame

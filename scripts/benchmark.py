@@ -21,13 +21,13 @@ from machine import describe_machine
 from transformers import pipeline
 
 from hf_discourse import Document, Parser, load_corpus
-from hf_discourse.backends.choice import Backend
 from hf_discourse.cli import options
 from hf_discourse.evaluation.figures import headline
-from hf_discourse.files import write_json
-from hf_discourse.hub.models import export_model
-from hf_discourse.modeling.windows import overlapping_windows
 from hf_discourse.parsing.scoring import score_parser
+from hf_discourse.publishing.models import export_model
+from hf_discourse.runtime.backends import Backend
+from hf_discourse.storage.files import write_json
+from hf_discourse.text.windows import overlapping_windows
 
 BACKENDS: tuple[Backend, ...] = ("onnx", "torch", "torch-float32")
 WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+")

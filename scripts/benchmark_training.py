@@ -19,11 +19,11 @@ from transformers import (
     TrainingArguments,
 )
 
-from hf_discourse.files import write_json
-from hf_discourse.modeling.settings import TAGS
-from hf_discourse.training.data import load_corpora
+from hf_discourse.storage.files import write_json
+from hf_discourse.storage.model_settings import TAGS
 from hf_discourse.training.mixture import collate
 from hf_discourse.training.recipe import read_recipe
+from hf_discourse.training.recipe_corpora import load_corpora
 from hf_discourse.training.run import build_trainer
 
 RECIPE = Path(__file__).parent.parent / "recipes" / "open.yaml"

@@ -16,10 +16,11 @@ from hf_discourse import Parser, load_corpus
 from hf_discourse.cli import options
 from hf_discourse.corpora.catalogue import CATALOGUE
 from hf_discourse.errors import reported
-from hf_discourse.files import read_json, write_json
-from hf_discourse.hub.models import export_model
 from hf_discourse.modeling.checkpoint import share_like
-from hf_discourse.modeling.layout import (
+from hf_discourse.parsing.scoring import score_parser
+from hf_discourse.publishing.models import export_model
+from hf_discourse.storage.files import read_json, write_json
+from hf_discourse.storage.model_files import (
     BUNDLED,
     CARD,
     COMPACT_CONFIG,
@@ -27,7 +28,6 @@ from hf_discourse.modeling.layout import (
     METRICS,
     RECIPE,
 )
-from hf_discourse.parsing.scoring import score_parser
 
 BUNDLED_CARD = Path(__file__).parent.parent / "model_cards" / "bundled.md"
 

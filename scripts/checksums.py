@@ -12,7 +12,7 @@ from typing import Any
 
 from hf_discourse.corpora.catalogue import CATALOGUE, OPEN_CORPORA
 from hf_discourse.corpora.sources import CHECKSUMS
-from hf_discourse.files import write_json
+from hf_discourse.storage.files import write_json
 
 
 def main(data_dir: Path) -> None:

@@ -16,11 +16,11 @@ import typer
 from hf_discourse.cli import options
 from hf_discourse.errors import reported
 from hf_discourse.evaluation.baselines import Baseline
-from hf_discourse.files import read_exact, read_json, write_json, write_text
 from hf_discourse.formats.disrpt import read_documents
-from hf_discourse.formats.rels import read_rels
-from hf_discourse.parsing.disrpt import predict
-from hf_discourse.studies.tables import markdown, with_interval
+from hf_discourse.formats.disrpt_rels import read_rels
+from hf_discourse.parsing.disrpt_predictions import predict
+from hf_discourse.research.studies.tables import markdown, with_interval
+from hf_discourse.storage.files import read_exact, read_json, write_json, write_text
 
 TAGS_ALTLEX = {
     "eng.pdtb.gum": False,

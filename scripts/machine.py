@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from hf_discourse.hardware import has_fast_bfloat16, safe_weight_bits
+from hf_discourse.runtime.hardware import has_fast_bfloat16, safe_weight_bits
 
 
 def describe_machine() -> dict[str, Any]:

@@ -8,9 +8,9 @@ from hf_discourse.cli import options
 from hf_discourse.corpora.catalogue import OPEN_CORPORA
 from hf_discourse.corpora.loading import load_corpus
 from hf_discourse.errors import reported
-from hf_discourse.hub.datasets import push_datasets
-from hf_discourse.hub.models import push_model
-from hf_discourse.hub.publishing import Destination
+from hf_discourse.publishing.datasets import push_datasets
+from hf_discourse.publishing.destination import Destination
+from hf_discourse.publishing.models import push_model
 
 
 def release(

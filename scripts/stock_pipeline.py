@@ -15,9 +15,9 @@ import typer
 
 from hf_discourse import Document, Parser, Relation, load_corpus
 from hf_discourse.cli import options
-from hf_discourse.evaluation.documents import score_parses
-from hf_discourse.files import write_json
-from hf_discourse.hub.models import export_model
+from hf_discourse.evaluation.document_scorer import score_parses
+from hf_discourse.publishing.models import export_model
+from hf_discourse.storage.files import write_json
 
 STOCK = """
 import json, sys

@@ -27,7 +27,7 @@ def main(
         numbers = [seed.strip() for seed in seeds.split(",")] if seeds else []
         if not all(map(str.isdecimal, numbers)):
             raise DiscourseError(f"expected --seeds such as 1,2,3, found {seeds!r}")
-        from hf_discourse.studies.driver import Study
+        from hf_discourse.research.studies.driver import Study
 
         chosen = list(map(int, numbers))
         study = Study(grid, chosen, only or (), context.args, results, split == "test", keep_models)

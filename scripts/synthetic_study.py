@@ -16,22 +16,22 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from hf_discourse import Document, Parser, load_corpus
-from hf_discourse.augmentation.job import Augmentation, augment, tagged_phrases
+from hf_discourse.augmentation.labelling import Augmentation, augment, tagged_phrases
 from hf_discourse.augmentation.parallel import ParallelText
 from hf_discourse.augmentation.settings import ALIGNER, Method, Rules
 from hf_discourse.cli import options
 from hf_discourse.corpora.catalogue import data_folder
 from hf_discourse.corpora.corpus import DESCRIPTION
 from hf_discourse.errors import DiscourseError, reported
-from hf_discourse.files import open_staged, read_json, read_text, write_json
 from hf_discourse.formats.jsonl import write_documents
 from hf_discourse.formats.lexicon import read_lexicon
-from hf_discourse.parsing.loading import ModelChoice
+from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.parsing.scoring import score_parser
-from hf_discourse.training.data import load_corpora
-from hf_discourse.training.output import is_finished
+from hf_discourse.storage.files import open_staged, read_json, read_text, write_json
 from hf_discourse.training.recipe import Recipe, read_recipe
+from hf_discourse.training.recipe_corpora import load_corpora
 from hf_discourse.training.run import build_trainer, train
+from hf_discourse.training.run_folder import is_finished
 
 Split = Literal["dev", "test"]
 FIGURES = ("connectives", "relations")

@@ -27,6 +27,10 @@ ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
 CORPORA = Path(os.environ.get("HF_DISCOURSE_TEST_CORPORA", ROOT.parent / "shared" / "corpora"))
 BECAUSE = "The match was called off because the pitch was flooded."
+TURKISH = "Yağmur yağdığı için maç iptal edildi. Ama taraftarlar gitmedi."
+STEPWISE = {"eval_strategy": "steps", "eval_steps": 4, "save_strategy": "steps", "logging_steps": 2}
+GOLD = load_corpus("sample")["train"]
+LINES = [" ".join(line.split()) for line in GOLD[0].text.split("\n\n")]
 NO_PACKAGE = "import sys; sys.modules['hf_discourse'] = None\n"
 
 
@@ -91,7 +95,7 @@ def serving(handler):
 
 
 def sample_texts():
-    return [document.text for document in load_corpus("sample")["train"]]
+    return [document.text for document in GOLD]
 
 
 def build_encoder(folder):
@@ -204,3 +208,45 @@ def rels_file(rows, old=False):
     table = [header.split(), *([*row[:3], *['a "b'] * 8, *row[3:]] for row in rows)]
     kept = [i for i in range(15) if not (old and i in (5, 6, 12))]
     return "".join("\t".join(line[i] for i in kept) + "\n" for line in table)
+
+
+def write(path, lines, end="\n"):
+    path.write_bytes("".join(line + end for line in lines).encode())
+    return path
+
+
+def texts(relation):
+    return relation.connective_text, relation.arg1_text, relation.arg2_text
+
+
+def only_document(folder, **options):
+    (document,) = load_corpus(folder, **options)["train"]
+    return document
+
+
+def random_text(rng):
+    words = [
+        *" ".join(sample_texts()).split()[::7],
+        "<s>",
+        "👍",
+        "e\u0301",
+        "İ",
+        "\u200b",
+        "…",
+        "ﬁ",
+    ]
+    gaps = [" "] * 8 + ["", ". ", "\r\n", "\n\n", "，"]
+    return "".join(rng.choice(words) + rng.choice(gaps) for _ in range(rng.choice([1, 5, 40, 200])))
+
+
+def recipe_of(encoder, folder, **changes):
+    return read_recipe(tiny_recipe(encoder, folder / "run", **changes))
+
+
+def own_corpus(folder, documents, dev=()):
+    folder.mkdir()
+    for split, chosen in (("train", documents), ("dev", dev)):
+        if chosen:
+            lines = (json.dumps(document.to_dict()) + "\n" for document in chosen)
+            (folder / f"{split}.jsonl").write_text("".join(lines))
+    return str(folder)

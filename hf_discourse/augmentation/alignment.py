@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from simalign import SentenceAligner
 
 from hf_discourse.augmentation.parallel import Link, Sentence
-from hf_discourse.hardware import has_fast_bfloat16
 from hf_discourse.modeling.encoders import load_stock
+from hf_discourse.runtime.hardware import has_fast_bfloat16
 
 _LAYER = 8  # SimAlign's choice
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import regex
 
 from hf_discourse.augmentation.parallel import Link, Sentence
-from hf_discourse.spans import Span, Spans, is_filler, trim
+from hf_discourse.core.spans import Span, Spans, is_filler, trim
 
 _ENDS_A_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"']*$")
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 import xxhash
 
 from hf_discourse.augmentation.parallel import Block, Link
-from hf_discourse.backends.cache import model_key
-from hf_discourse.document import Document
-from hf_discourse.files import read_json, write_json
-from hf_discourse.formats.jsonl import from_record, to_record
-from hf_discourse.hub.fetching import find_encoder
-from hf_discourse.parsing.loading import ModelChoice
+from hf_discourse.core.document import Document
+from hf_discourse.formats.jsonl import from_record
+from hf_discourse.parsing.model_choice import ModelChoice
+from hf_discourse.runtime.onnx_cache import model_key
+from hf_discourse.storage.fetching import find_encoder
+from hf_discourse.storage.files import read_json, write_json
 
 if TYPE_CHECKING:
     from hf_discourse.augmentation.alignment import Aligner
@@ -46,7 +46,7 @@ class Tagger:
     def parse(self, texts: Sequence[str], connectives_only: bool) -> list[Document]:
         def answer() -> object:
             parses = self._parser.pipe(texts, only="connectives" if connectives_only else None)
-            return list(map(to_record, parses))
+            return [parse.to_dict() for parse in parses]
 
         question = self._key, texts, connectives_only
         return list(map(from_record, _remembered(self._work, question, answer)))

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import regex
 
+from hf_discourse.core.spans import WORD, Span
 from hf_discourse.errors import DiscourseError, error_at
 from hf_discourse.formats.texts import stream_lines
-from hf_discourse.spans import WORD, Span
 
 _BLOCK_LINES = 64
 _LINK = regex.compile(r"([0-9]{1,9})-([0-9]{1,9})")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from hf_discourse.augmentation.parallel import Link, Sentence
 from hf_discourse.augmentation.settings import Rules
-from hf_discourse.document import Document, Relation
-from hf_discourse.spans import Span, is_filler
+from hf_discourse.core.document import Document, Relation
+from hf_discourse.core.spans import Span, is_filler
 
 OUTSIDE = "O"
 FEWEST_LINKS = 4

@@ -10,8 +10,8 @@ from dataclasses import replace
 
 from hf_discourse.augmentation.bitext import Bitext
 from hf_discourse.augmentation.settings import Rules
-from hf_discourse.document import LAYERS, Document, Relation, text_order
-from hf_discourse.spans import Span, Spans, hull, overlap, subtract, trim
+from hf_discourse.core.document import LAYERS, Document, Relation, text_order
+from hf_discourse.core.spans import Span, Spans, hull, overlap, subtract, trim
 
 _SAME_ARGUMENT = 0.7  # of the links, which are noisy even between equal stretches
 _CONFIDENT = 0.5  # a score is the product of a relation's probabilities

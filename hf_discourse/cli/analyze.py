@@ -7,10 +7,10 @@ from typing import Annotated
 from typer import Option
 
 from hf_discourse.cli import options
-from hf_discourse.document import SIGNALLED_TYPES
+from hf_discourse.core.document import SIGNALLED_TYPES
 from hf_discourse.errors import DiscourseError
-from hf_discourse.files import check_new_folder, staged_folder
-from hf_discourse.parsing.loading import ModelChoice
+from hf_discourse.parsing.model_choice import ModelChoice
+from hf_discourse.storage.files import check_new_folder, staged_folder
 
 
 def analyze(
@@ -38,10 +38,10 @@ def analyze(
     quiet: options.Quiet = False,
 ) -> None:
     """Write an HTML report on a model's errors in a corpus, with CSV and SVG files."""
-    from hf_discourse.analysis import curves
+    from hf_discourse.core.progress import progress_bar
     from hf_discourse.corpora.loading import load_corpus
     from hf_discourse.formats.lexicon import read_lexicon
-    from hf_discourse.progress import progress_bar
+    from hf_discourse.research.analysis import curves
 
     check_new_folder(output)
     paths = list(dict.fromkeys(lexicon or ()))
@@ -55,8 +55,8 @@ def analyze(
     choice = ModelChoice(model, revision, backend, device, quiet)
     drawn["loss_by_step"], drawn["dev_by_step"] = curves.by_step(choice.placement.folder, gold.name)
     parser = choice.load()
-    from hf_discourse.analysis.report import Report
     from hf_discourse.parsing.scoring import predict_gold
+    from hf_discourse.research.analysis.report import Report
 
     kinds = SIGNALLED_TYPES if altlex else ("Explicit",)
     with staged_folder(output) as folder:

@@ -10,7 +10,7 @@ import typer
 
 from hf_discourse.cli import analyze, augment, data, models, parse, scores
 from hf_discourse.errors import reported
-from hf_discourse.memory import reuse_freed_memory
+from hf_discourse.runtime.memory import reuse_freed_memory
 
 app = typer.Typer(
     no_args_is_help=True,

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from hf_discourse.augmentation.settings import ALIGNER, Method, Rules
 from hf_discourse.cli import options
-from hf_discourse.parsing.loading import ModelChoice
+from hf_discourse.parsing.model_choice import ModelChoice
 
 _Models = Annotated[
     list[str] | None,
@@ -51,7 +51,7 @@ def augment(
     quiet: options.Quiet = False,
 ) -> None:
     """Make a model-labelled corpus from parallel text. Run it again to resume."""
-    from hf_discourse.augmentation import job
+    from hf_discourse.augmentation import labelling
     from hf_discourse.augmentation.parallel import ParallelText
     from hf_discourse.corpora.corpus import Origin
     from hf_discourse.corpora.loading import load_corpus
@@ -61,10 +61,10 @@ def augment(
         given: list[str | None] = [*names] if names else [None]
         return [ModelChoice(name, None, backend, device, quiet) for name in given]
 
-    known = job.tagged_phrases(load_corpus(candidates, data_dir)["train"])
+    known = labelling.tagged_phrases(load_corpus(candidates, data_dir)["train"])
     if lexicon:
         known |= read_lexicon(lexicon, encoding)
-    plan = job.Augmentation(
+    plan = labelling.Augmentation(
         ParallelText(source, target, document_ids, alignments, encoding, max_words),
         models(source_model),
         models(target_model),
@@ -72,6 +72,6 @@ def augment(
         Origin(output.resolve().name, language, license and license.lower(), credit),
         aligner,
     )
-    description = job.augment(plan, output, work_dir, quiet)
-    job.print_counts(description)
+    description = labelling.augment(plan, output, work_dir, quiet)
+    labelling.print_counts(description)
     print("Wrote {sentences} sentences with {relations} relations".format(**description["kept"]))

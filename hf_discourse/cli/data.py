@@ -70,7 +70,7 @@ def export(
 ) -> None:
     """Write corpora as Parquet, with a dataset card."""
     from hf_discourse.corpora.loading import load_corpora
-    from hf_discourse.hub.datasets import export_datasets
+    from hf_discourse.publishing.datasets import export_datasets
 
     corpora = load_corpora(corpus, data_dir, encoding)
     export_datasets(folder, [each.declared(license, language) for each in corpora])
@@ -90,8 +90,8 @@ def push(
 ) -> None:
     """Publish corpora to the Hub as Parquet, in one commit."""
     from hf_discourse.corpora.loading import load_corpora
-    from hf_discourse.hub.datasets import push_datasets
-    from hf_discourse.hub.publishing import Destination
+    from hf_discourse.publishing.datasets import push_datasets
+    from hf_discourse.publishing.destination import Destination
 
     corpora = [
         each.declared(license, language) for each in load_corpora(corpus, data_dir, encoding)

@@ -15,7 +15,7 @@ def export(
     onnx: Annotated[bool, Option("--onnx", help="Add the encoder with int8 weights.")] = False,
 ) -> None:
     """Write a model as a full checkpoint, which the stock pipeline loads."""
-    from hf_discourse.hub.models import export_model
+    from hf_discourse.publishing.models import export_model
 
     export_model(folder, model, revision, onnx)
     print(f"Wrote {folder}")
@@ -28,11 +28,11 @@ def push(
     dry_run: options.DryRun = False,
 ) -> None:
     """Publish a model to the Hub as a full checkpoint, in one commit."""
-    from hf_discourse.hub.publishing import Destination
+    from hf_discourse.publishing.destination import Destination
 
     destination = Destination(repo_id, private=private)
     if not dry_run:
         destination.check_token()
-    from hf_discourse.hub.models import push_model
+    from hf_discourse.publishing.models import push_model
 
     print(push_model(destination, model, dry_run))

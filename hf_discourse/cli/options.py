@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from hf_discourse.backends import choice
+from hf_discourse.runtime import backends
 
 Corpus = Annotated[str, Option(help="A corpus's name, a path, or HUB_DATASET_ID:NAME.")]
 Split = Annotated[str, Option(help="train, dev or test.")]
@@ -14,7 +14,9 @@ Model = Annotated[
 ]
 Revision = Annotated[str | None, Option(help="A branch, tag or commit of a model on the Hub.")]
 Device = Annotated[str | None, Option(help="A torch device.", show_default="a GPU when present")]
-Backend = Annotated[choice.Backend, Option(help="What runs the encoder; onnx is fastest on a CPU.")]
+Backend = Annotated[
+    backends.Backend, Option(help="What runs the encoder; onnx is fastest on a CPU.")
+]
 DataDir = Annotated[
     Path | None,
     Option(help="The folder of corpora.", show_default="HF_DISCOURSE_DATA, or else the cache"),

@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option
 from hf_discourse.cli import options
 from hf_discourse.formats.output import Format
 from hf_discourse.formats.texts import InputFormat
-from hf_discourse.parsing.loading import ModelChoice
+from hf_discourse.parsing.model_choice import ModelChoice
 
 
 def parse(
@@ -65,13 +65,13 @@ def predict(
     quiet: options.Quiet = False,
 ) -> None:
     """Fill in the tags or labels of a DISRPT file, and change nothing else."""
-    from hf_discourse.files import check_not_input, open_staged
-    from hf_discourse.parsing import disrpt
+    from hf_discourse.parsing import disrpt_predictions
+    from hf_discourse.storage.files import check_not_input, open_staged
 
     check_not_input(output, [file])
     choice = ModelChoice(model, revision, backend, device, quiet)
     with open_staged(output, encoding) as stream:
-        filled, masked = disrpt.predict(file, choice.load, altlex, encoding)
+        filled, masked = disrpt_predictions.predict(file, choice.load, altlex, encoding)
         stream.write(filled)
     if masked:
         print(f"{masked} masked documents have no predictions", file=sys.stderr)

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument
 
 from hf_discourse.cli import options
-from hf_discourse.parsing.loading import ModelChoice
+from hf_discourse.parsing.model_choice import ModelChoice
 
 
 def evaluate(
@@ -23,9 +23,9 @@ def evaluate(
     quiet: options.Quiet = False,
 ) -> None:
     """Score a model on a corpus: from raw text, and given the gold arguments."""
+    from hf_discourse.core.progress import progress_bar
     from hf_discourse.corpora.loading import load_corpus
     from hf_discourse.evaluation.printing import print_report
-    from hf_discourse.progress import progress_bar
 
     documents = load_corpus(corpus, data_dir, encoding=encoding)[split]
     parser = ModelChoice(model, revision, backend, device, quiet).load()
@@ -46,7 +46,7 @@ def score(
     as_json: options.Json = False,
 ) -> None:
     """Score DISRPT predictions as the shared task does."""
-    from hf_discourse.evaluation.disrpt import score_files
+    from hf_discourse.evaluation.disrpt_scorer import score_files
 
     report = score_files(gold, predicted, encoding)
     if as_json:

@@ -5,9 +5,9 @@ from functools import partial
 
 import regex
 
-from hf_discourse.document import Document, edit_document, move_spans
+from hf_discourse.core.document import Document, edit_document, move_spans
+from hf_discourse.core.spans import trim
 from hf_discourse.formats.spacing import natural_edits
-from hf_discourse.spans import trim
 
 # A byte order mark, then TED-MDB's `talkid:` line with the title, or PDTB's `.START`.
 _PREAMBLE = regex.compile(r"\ufeff?(?:\s*talkid: *[0-9]+ *\n\s*[^\n]*\n|\.START\b)?\s*")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from hf_discourse.document import Document
+from hf_discourse.core.document import Document
 from hf_discourse.errors import DiscourseError
 from hf_discourse.formats.notes import Note
 

@@ -11,10 +11,10 @@ from urllib.parse import quote
 
 from huggingface_hub.utils import httpx
 
+from hf_discourse.core.progress import progress_bar
 from hf_discourse.corpora.sources import REPOSITORIES, SourceFile, source_files
 from hf_discourse.errors import DiscourseError
-from hf_discourse.files import staged
-from hf_discourse.progress import progress_bar
+from hf_discourse.storage.files import staged
 
 GITHUB = "https://raw.githubusercontent.com/{repository}/{commit}/{path}"
 _AT_ONCE = 8

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import regex
 
+from hf_discourse.core.document import Document
 from hf_discourse.corpora.corpus import Splits
-from hf_discourse.document import Document
 from hf_discourse.errors import DiscourseError
-from hf_discourse.files import visible_files
 from hf_discourse.formats import disrpt, jsonl, pdtb
 from hf_discourse.formats.notes import Note, is_masked
+from hf_discourse.storage.files import visible_files
 
 SPLIT_NAMES = ("train", "dev", "test", "test2")
 _FILE_SUFFIXES = (".jsonl", *disrpt.TOKEN_SUFFIXES, ".rels")

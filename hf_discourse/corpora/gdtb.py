@@ -6,13 +6,13 @@ from pathlib import Path
 
 import regex
 
+from hf_discourse.core.document import Document, edit_document
 from hf_discourse.corpora.corpus import Splits
 from hf_discourse.corpora.folders import read_pair
-from hf_discourse.document import Document, edit_document
 from hf_discourse.errors import DiscourseError
-from hf_discourse.files import read_lines
 from hf_discourse.formats.notes import Note
-from hf_discourse.formats.tokens import read_token_file
+from hf_discourse.formats.token_files import read_token_file
+from hf_discourse.storage.files import read_lines
 
 
 def read_gdtb(root: Path, notes: list[Note], encoding: str) -> Splits:

@@ -15,9 +15,9 @@ from hf_discourse.corpora.corpus import DESCRIPTION, MANIFEST, Corpus, Origin
 from hf_discourse.corpora.folders import SPLIT_NAMES, annotation_folders, read_path
 from hf_discourse.corpora.sources import source_files
 from hf_discourse.errors import DiscourseError
-from hf_discourse.files import read_json
 from hf_discourse.formats.disrpt import HOW_TO_RESTORE, MASKED
 from hf_discourse.formats.notes import Note
+from hf_discourse.storage.files import read_json
 
 _ON_HUB = regex.compile(r"(?<repo>\w[\w.-]*/[\w.-]+)(?:@(?<revision>[^:]+))?(?::(?<name>[\w.-]+))?")
 # How the licensed corpora's folders, files and documents are named.
@@ -49,7 +49,7 @@ def load_corpus(
     path = Path(spec).expanduser()
     if path.exists() and not (path / MANIFEST).is_file():
         return _finish(_read_unnamed(path, encoding), spec)
-    from hf_discourse.hub.datasets import load_exported
+    from hf_discourse.corpora.exported import load_exported
 
     source, _, chosen = (spec, "", "") if path.exists() else spec.rpartition(":")
     if source and (Path(source).expanduser() / MANIFEST).is_file():

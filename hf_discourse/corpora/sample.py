@@ -5,11 +5,11 @@ from pathlib import Path
 import regex
 import yaml
 
+from hf_discourse.core.document import Document, Relation
+from hf_discourse.core.senses import LEVEL2
+from hf_discourse.core.spans import Span, Spans
 from hf_discourse.corpora.corpus import Splits
-from hf_discourse.document import Document, Relation
 from hf_discourse.formats.notes import Note
-from hf_discourse.senses import LEVEL2
-from hf_discourse.spans import Span, Spans
 
 _SENSES = {sense.partition(".")[2]: sense for sense in LEVEL2}
 

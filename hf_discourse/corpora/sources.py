@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from hf_discourse.files import read_json
+from hf_discourse.storage.files import read_json
 
 CHECKSUMS = Path(__file__).with_name("checksums.json")
 REPOSITORIES = {

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any, TextIO
 
+from hf_discourse.core.document import TYPES
 from hf_discourse.corpora.corpus import Corpus
-from hf_discourse.document import TYPES
 from hf_discourse.errors import printable
-from hf_discourse.formats.table import console_on, print_table
+from hf_discourse.formats.terminal import console_on, print_table
 
 UNTYPED = "Untyped"
 

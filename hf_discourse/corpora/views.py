@@ -8,13 +8,13 @@ from typing import Any
 import regex
 from datasets import ClassLabel, Dataset, DatasetDict, Features, List, Value
 
+from hf_discourse.core.document import TYPES, Document, Relation, signal_type
+from hf_discourse.core.senses import LEVEL1, LEVEL2, level1
+from hf_discourse.core.spans import WORD, Span, Spans
 from hf_discourse.corpora.corpus import Splits
-from hf_discourse.document import TYPES, Document, Relation, signal_type
 from hf_discourse.errors import DiscourseError
-from hf_discourse.modeling.settings import BEGIN_TAG, TAGS
-from hf_discourse.senses import LEVEL1, LEVEL2, level1
-from hf_discourse.sentences import sentence_starts
-from hf_discourse.spans import WORD, Span, Spans
+from hf_discourse.storage.model_settings import BEGIN_TAG, TAGS
+from hf_discourse.text.sentences import sentence_starts
 
 Row = dict[str, Any]
 HUB_SPLITS = {"train": "train", "dev": "validation", "test": "test", "test2": "test2"}

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from hf_discourse.document import SIGNALLED_TYPES, Document, Relation
-from hf_discourse.evaluation.documents import sense_task
+from hf_discourse.core.document import SIGNALLED_TYPES, Document, Relation
+from hf_discourse.core.senses import level1
+from hf_discourse.evaluation.document_scorer import sense_task
 from hf_discourse.evaluation.predictions import Predictions
 from hf_discourse.evaluation.usage import Phrases, count_usage
-from hf_discourse.senses import level1
 
 
 class Baseline:

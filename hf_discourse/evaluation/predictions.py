@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from hf_discourse.document import Document, Relation
-from hf_discourse.evaluation.documents import score_labels, score_parses
+from hf_discourse.core.document import Document, Relation
+from hf_discourse.evaluation.document_scorer import score_labels, score_parses
 
 
 @dataclass

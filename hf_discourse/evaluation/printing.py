@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from hf_discourse.formats.table import console_on, print_table
+from hf_discourse.formats.terminal import console_on, print_table
 
 _FROM_RAW_TEXT = {
     "connectives": "Connectives",

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import regex
 
-from hf_discourse.document import Document, signal_type
-from hf_discourse.spans import UNSPACED, WORD, Span
+from hf_discourse.core.document import Document, signal_type
+from hf_discourse.core.spans import UNSPACED, WORD, Span
 
 _GAP = regex.compile(rf"(?<=[{UNSPACED}])\s+|\s+(?=[{UNSPACED}])")
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import TextIO
 
-from hf_discourse.document import Document
-from hf_discourse.files import BOM
+from hf_discourse.core.document import Document
 from hf_discourse.formats.pdtb import format_spans
+from hf_discourse.storage.files import BOM
 
 COLUMNS = (
     *("document", "type", "senses", "connective", "arg1", "arg2", "score"),

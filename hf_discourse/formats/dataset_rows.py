@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hf_discourse.document import Document, check_length
+from hf_discourse.core.document import Document, check_length
 from hf_discourse.errors import DiscourseError, first_line
 
 

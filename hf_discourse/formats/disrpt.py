@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from hf_discourse.document import SENSELESS_TYPES, SIGNALLED_TYPES, Document, Relation
+from hf_discourse.core.document import SENSELESS_TYPES, SIGNALLED_TYPES, Document, Relation
+from hf_discourse.core.senses import to_pdtb_senses
+from hf_discourse.core.spans import Span, Spans, hull, overlap, subtract, trim
 from hf_discourse.errors import DiscourseError, error_at
+from hf_discourse.formats.disrpt_rels import RelsRow, read_rels
 from hf_discourse.formats.notes import Note
-from hf_discourse.formats.rels import RelsRow, read_rels
-from hf_discourse.formats.tokens import TokenDocument, read_token_file, tagged_runs
-from hf_discourse.senses import to_pdtb_senses
-from hf_discourse.spans import Span, Spans, hull, overlap, subtract, trim
+from hf_discourse.formats.token_files import TokenDocument, read_token_file, tagged_runs
 
 TOKEN_SUFFIXES = (".conllu", ".tok")
 MASKED = "text is masked"

@@ -10,9 +10,9 @@ from typing import TextIO
 
 from jinja2 import Environment, FileSystemLoader
 
-from hf_discourse.document import TYPES, Document, Relation
-from hf_discourse.senses import LEVEL1, level1
-from hf_discourse.spans import Spans
+from hf_discourse.core.document import TYPES, Document, Relation
+from hf_discourse.core.senses import LEVEL1, level1
+from hf_discourse.core.spans import Spans
 
 NO_TYPE, NO_SENSE = "No type", "No sense"
 

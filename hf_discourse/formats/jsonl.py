@@ -5,45 +5,18 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TextIO
 
-from hf_discourse.document import LAYERS, TYPES, Document, Relation
+from hf_discourse.core.document import LAYERS, TYPES, Document, Relation
+from hf_discourse.core.senses import to_pdtb, to_pdtb_senses
+from hf_discourse.core.spans import Spans
 from hf_discourse.errors import error_at
-from hf_discourse.files import read_lines
-from hf_discourse.senses import to_pdtb, to_pdtb_senses
-from hf_discourse.spans import Spans
-
-
-def to_record(document: Document) -> dict[str, Any]:
-    record: dict[str, Any] = {
-        "id": document.id,
-        "text": document.text,
-        "relations": [_relation_record(relation) for relation in document.relations],
-    }
-    if document.layers != LAYERS:
-        record["layers"] = sorted(document.layers)
-    if document.uncertain:
-        record["uncertain"] = [list(span) for span in document.uncertain]
-    return record
-
-
-def _relation_record(relation: Relation) -> dict[str, Any]:
-    record = {
-        "type": relation.type,
-        "connective": [list(span) for span in relation.connective],
-        "arg1": [list(span) for span in relation.arg1],
-        "arg2": [list(span) for span in relation.arg2],
-        "senses": list(relation.senses),
-        "score": relation.score,
-    }
-    if relation.source_senses:
-        record["source_senses"] = list(relation.source_senses)
-    return record
+from hf_discourse.storage.files import read_lines
 
 
 def write_documents(documents: Iterable[Document], stream: TextIO) -> None:
     # Valid inside JSON strings, but many line readers break at them.
     escapes = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
     for document in documents:
-        stream.write(json.dumps(to_record(document), ensure_ascii=False).translate(escapes) + "\n")
+        stream.write(json.dumps(document.to_dict(), ensure_ascii=False).translate(escapes) + "\n")
 
 
 def parse_line(line: str, default_id: str) -> dict[str, Any]:

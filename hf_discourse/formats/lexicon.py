@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 
 import regex
 
+from hf_discourse.core.spans import WORD
 from hf_discourse.errors import DiscourseError, error_at
-from hf_discourse.files import read_lines
-from hf_discourse.spans import WORD
+from hf_discourse.storage.files import read_lines
 
 _GAP = regex.compile(r"\.\.\.?|…")  # between the halves of a paired connective
 _SHORTEST_STEM = 2

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from hf_discourse.document import Document
+from hf_discourse.core.document import Document
 from hf_discourse.errors import DiscourseError
-from hf_discourse.files import check_new_folder, open_staged, staged_folder
-from hf_discourse.formats import csv, html, jsonl, pdtb, table
+from hf_discourse.formats import csv, html, jsonl, pdtb, terminal
+from hf_discourse.storage.files import check_new_folder, open_staged, staged_folder
 
 Format = Literal["table", "jsonl", "csv", "pipe", "html"]
-_WRITERS = {"table": table, "jsonl": jsonl, "csv": csv, "html": html}
+_WRITERS = {"table": terminal, "jsonl": jsonl, "csv": csv, "html": html}
 _BY_SUFFIX: dict[str, Format] = {".csv": "csv", ".html": "html", ".htm": "html"}
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import regex
 
-from hf_discourse.document import SENSELESS_TYPES, TYPES, Document, Relation, edit_document
+from hf_discourse.core.document import SENSELESS_TYPES, TYPES, Document, Relation, edit_document
+from hf_discourse.core.senses import means_hypophora, to_pdtb_senses
+from hf_discourse.core.spans import UNSPACED, Spans
 from hf_discourse.errors import DiscourseError, error_at
-from hf_discourse.files import read_lines, read_text
 from hf_discourse.formats.notes import Note
-from hf_discourse.senses import means_hypophora, to_pdtb_senses
-from hf_discourse.spans import UNSPACED, Spans
+from hf_discourse.storage.files import read_lines, read_text
 
 FIELD_COUNT = 34
 TYPE, CONNECTIVE, ARG1, ARG2, ADJUDICATION, OFFSET, PROVENANCE = 0, 1, 14, 20, 27, 31, 32

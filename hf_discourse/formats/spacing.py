@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-from hf_discourse.spans import UNSPACED, WIDE_PUNCTUATION, Edit
+from hf_discourse.core.spans import UNSPACED, WIDE_PUNCTUATION, Edit
 
 _WIDE = f"[{UNSPACED}{WIDE_PUNCTUATION}]"
 _SEGMENTED_GAP = regex.compile(

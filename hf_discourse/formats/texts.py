@@ -10,10 +10,10 @@ from typing import Literal, TextIO
 
 import regex
 
-from hf_discourse.document import LONGEST_TEXT, Document, check_length
+from hf_discourse.core.document import LONGEST_TEXT, Document, check_length
 from hf_discourse.errors import DiscourseError, error_at
-from hf_discourse.files import BOM, NAME_THE_ENCODING, visible_files
 from hf_discourse.formats.jsonl import parse_line
+from hf_discourse.storage.files import BOM, NAME_THE_ENCODING, visible_files
 
 InputFormat = Literal["auto", "text", "jsonl"]
 STDIN = Path("-")

@@ -1,1 +1,1 @@
-"""Text to windows, the encoder with its heads, and checkpoints."""
+"""The encoder with its heads, and loading and saving them."""

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, gelu
 
 from hf_discourse.modeling.distances import Distance, positions
-from hf_discourse.modeling.pieces import Cue
+from hf_discourse.text.pieces import Cue
 
 ANCHOR_KINDS = ("Explicit", "AltLex", "site")
 EXPLICIT, ALTLEX, SITE = range(3)

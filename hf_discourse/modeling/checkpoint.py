@@ -14,12 +14,12 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor
 
-from hf_discourse.hub.fetching import fetch_model
 from hf_discourse.modeling.encoders import load_encoder, load_stock, quiet_transformers
 from hf_discourse.modeling.heads import read_weights
-from hf_discourse.modeling.layout import ADAPTER, COMPACT_CONFIG, CONFIG, HEADS_FILE
 from hf_discourse.modeling.model import DiscourseModel
-from hf_discourse.modeling.settings import TAGS
+from hf_discourse.storage.fetching import fetch_model
+from hf_discourse.storage.model_files import ADAPTER, COMPACT_CONFIG, CONFIG, HEADS_FILE
+from hf_discourse.storage.model_settings import TAGS
 
 _ROOM_FOR_STRIDE = 256
 # The stock pipeline would cut a label at a hyphen.

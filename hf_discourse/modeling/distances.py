@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from hf_discourse.modeling.pieces import Cue
+from hf_discourse.text.pieces import Cue
 
 _COUNTED = [Cue.SENTENCE_START, Cue.PARAGRAPH_START, Cue.STOP, Cue.PAUSE]
 _UNITS = len(_COUNTED) + 2

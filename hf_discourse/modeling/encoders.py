@@ -15,9 +15,9 @@ from transformers import (
 from transformers.utils import logging
 
 from hf_discourse.errors import DiscourseError, first_line
-from hf_discourse.hub.fetching import find_encoder, has_tokenizer
-from hf_discourse.modeling.pieces import isolate_han
-from hf_discourse.modeling.settings import TAGS
+from hf_discourse.storage.fetching import find_encoder, has_tokenizer
+from hf_discourse.storage.model_settings import TAGS
+from hf_discourse.text.pieces import isolate_han
 
 _LONGEST_INPUT = 512
 

@@ -13,10 +13,10 @@ from torchcrf import CRF
 
 from hf_discourse.errors import DiscourseError, first_line
 from hf_discourse.modeling.arguments import FORBIDDEN, ArgumentHead
-from hf_discourse.modeling.layout import HEADS_FILE
-from hf_discourse.modeling.pieces import Cue
 from hf_discourse.modeling.relations import RelationPooler, SenseHead, TypeHead
-from hf_discourse.modeling.settings import BEGIN_TAG, TAGS, Settings
+from hf_discourse.storage.model_files import HEADS_FILE
+from hf_discourse.storage.model_settings import BEGIN_TAG, TAGS, Settings
+from hf_discourse.text.pieces import Cue
 
 _RECURRENT = {"bilstm": nn.LSTM, "bigru": nn.GRU}
 _RECURRENT_WIDTH = 64

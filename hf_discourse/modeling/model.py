@@ -9,9 +9,9 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from hf_discourse.modeling.heads import Heads, Reading
-from hf_discourse.modeling.pieces import PieceCutter, Pieces
-from hf_discourse.modeling.settings import Settings
-from hf_discourse.modeling.windows import Window, reading_windows, window_tensors
+from hf_discourse.storage.model_settings import Settings
+from hf_discourse.text.pieces import PieceCutter, Pieces
+from hf_discourse.text.windows import Window, reading_windows, window_arrays
 
 Inputs = dict[str, Tensor]
 
@@ -39,7 +39,8 @@ class HeadedEncoder(nn.Module):
         return reading_windows(pieces, self.window_size, self.settings.unit)
 
     def inputs(self, windows: Sequence[tuple[Pieces, Window]]) -> Inputs:
-        return window_tensors(windows, self.cutter, self._pad_id)
+        arrays = window_arrays(windows, self.cutter, self._pad_id)
+        return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
     def encode_batches(self, batches: Iterable[Inputs]) -> Iterator[tuple[Inputs, Tensor]]:
         """Each batch on the model's device, with its states (batch, length, width)."""

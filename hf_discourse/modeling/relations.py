@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, gelu
 
-from hf_discourse.document import TYPES
+from hf_discourse.core.document import TYPES
+from hf_discourse.core.senses import LEVEL1, level1
 from hf_discourse.modeling.arguments import FORBIDDEN
-from hf_discourse.senses import LEVEL1, level1
 
 _NEAR = 4  # pieces on either side of Arg2, where its connective would stand
 _SIGNAL_FEATURES = 4

@@ -6,14 +6,14 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal
 
+from hf_discourse.core.progress import progress_bar
 from hf_discourse.errors import DiscourseError
-from hf_discourse.files import check_not_input
 from hf_discourse.formats.output import Format, choose_format, write_documents
-from hf_discourse.launch import is_launched, rank_and_world
 from hf_discourse.parsing.inputs import Inputs
-from hf_discourse.parsing.loading import ModelChoice
+from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.parsing.shards import parse_to_shards
-from hf_discourse.progress import progress_bar
+from hf_discourse.runtime.launch import is_launched, rank_and_world
+from hf_discourse.storage.files import check_not_input
 
 
 def parse_to(

@@ -8,14 +8,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hf_discourse.document import SENSELESS_TYPES, SIGNALLED_TYPES, TYPES
+from hf_discourse.core.document import SENSELESS_TYPES, SIGNALLED_TYPES, TYPES
+from hf_discourse.core.spans import Span, Spans
 from hf_discourse.modeling.arguments import ANCHOR_KINDS, PARTNER_REACH, SITE, Anchors
 from hf_discourse.modeling.heads import Heads, Reading
-from hf_discourse.modeling.pieces import Cue
 from hf_discourse.modeling.relations import summarise
-from hf_discourse.modeling.settings import BEGIN_TAG, Decoding
 from hf_discourse.modeling.viterbi import best_paths, best_tags
-from hf_discourse.spans import Span, Spans
+from hf_discourse.storage.model_settings import BEGIN_TAG, Decoding
+from hf_discourse.text.pieces import Cue
 
 _UNSIGNALLED_TYPES = [name for name in TYPES if name not in SIGNALLED_TYPES]
 _ANCHORS_AT_ONCE = 48  # keeps the working memory small enough for the cache

@@ -6,13 +6,13 @@ from itertools import tee
 
 import torch
 
-from hf_discourse.hardware import survive_fork
 from hf_discourse.modeling.heads import Reading
 from hf_discourse.modeling.model import HeadedEncoder
-from hf_discourse.modeling.windows import Window
 from hf_discourse.parsing import decoding
 from hf_discourse.parsing.decoding import Draft
 from hf_discourse.parsing.jobs import Job, shifted
+from hf_discourse.runtime.hardware import survive_fork
+from hf_discourse.text.windows import Window
 
 Batch = Sequence[tuple[Job, Window]]
 Progress = Callable[[int], object]

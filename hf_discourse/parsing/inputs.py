@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from hf_discourse.document import Document
+from hf_discourse.core.document import Document
 from hf_discourse.errors import DiscourseError, complain, printable
 from hf_discourse.formats.dataset_rows import DatasetSource
 from hf_discourse.formats.texts import STDIN, InputFormat, given_text, list_sources, read_texts

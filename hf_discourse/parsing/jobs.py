@@ -3,11 +3,11 @@
 from bisect import bisect_left
 from dataclasses import dataclass, field, replace
 
-from hf_discourse.document import SENSELESS_TYPES, Document, Relation, signal_type, text_order
-from hf_discourse.modeling.pieces import Pieces
-from hf_discourse.modeling.windows import Window, window_around
+from hf_discourse.core.document import SENSELESS_TYPES, Document, Relation, signal_type, text_order
+from hf_discourse.core.spans import Spans, hull, subtract
 from hf_discourse.parsing.decoding import Draft
-from hf_discourse.spans import Spans, hull, subtract
+from hf_discourse.text.pieces import Pieces
+from hf_discourse.text.windows import Window, window_around
 
 
 def shifted(spans: Spans, by: int) -> Spans:

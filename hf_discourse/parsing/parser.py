@@ -5,14 +5,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from hf_discourse.backends.cache import model_key
-from hf_discourse.backends.choice import Backend, Placement, place
-from hf_discourse.document import Document, check_length
+from hf_discourse.core.document import Document, check_length
 from hf_discourse.errors import DiscourseError
 from hf_discourse.modeling.model import HeadedEncoder
-from hf_discourse.parsing import engine, passages
+from hf_discourse.parsing import engine, passage_labels
 from hf_discourse.parsing.engine import Progress
 from hf_discourse.parsing.jobs import Job
+from hf_discourse.runtime.backends import Backend, Placement, place
+from hf_discourse.runtime.onnx_cache import model_key
 
 _BATCH_SIZE = 8
 _LAYER_OF_HEAD = {
@@ -79,7 +79,7 @@ class Parser:
             raise DiscourseError("this model was not trained on passages; use parse()")
         if not isinstance(passage, str):
             raise TypeError(f"expected the passage to be a str, not {type(passage).__name__}")
-        if not (labels := passages.classify(self._model, [passage])[0]):
+        if not (labels := passage_labels.classify(self._model, [passage])[0]):
             raise DiscourseError("the passage is empty")
         return {head: {"label": a, "score": round(b, 3)} for head, (a, b) in labels.items()}
 
@@ -122,7 +122,7 @@ class Parser:
     ) -> Iterator[Job]:
         """Parse each document and, in the same pass, label the relations that it already has."""
         if self._model.settings.unit == "passage":
-            return passages.answer(self._model, documents, progress)
+            return passage_labels.answer(self._model, documents, progress)
 
         def asking(document: Document) -> Job:
             job = self._job(document)

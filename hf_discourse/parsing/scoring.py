@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from hf_discourse.document import Document
+from hf_discourse.core.document import Document
 from hf_discourse.evaluation.predictions import Predictions
 from hf_discourse.parsing.engine import Progress
 from hf_discourse.parsing.parser import Parser

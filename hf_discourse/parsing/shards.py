@@ -14,15 +14,15 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any, Literal
 
-from hf_discourse.document import Document
+from hf_discourse.core.document import Document
+from hf_discourse.core.progress import progress_bar
 from hf_discourse.errors import DiscourseError
-from hf_discourse.files import read_json, write_json, write_text
 from hf_discourse.formats.output import write_documents
 from hf_discourse.formats.texts import STDIN
-from hf_discourse.launch import rank_and_world
 from hf_discourse.parsing.inputs import Inputs
-from hf_discourse.parsing.loading import ModelChoice
-from hf_discourse.progress import progress_bar
+from hf_discourse.parsing.model_choice import ModelChoice
+from hf_discourse.runtime.launch import rank_and_world
+from hf_discourse.storage.files import read_json, write_json, write_text
 
 # Hidden, so that the folder also reads as a corpus or a dataset.
 _RUN, _DONE = ".run.json", ".done"
@@ -98,7 +98,7 @@ def _shard(folder: Path, index: int) -> Path:
 
 
 def _identity(plan: list[_Summary], model: ModelChoice, only: str | None) -> dict[str, Any]:
-    from hf_discourse.backends.cache import model_key
+    from hf_discourse.runtime.onnx_cache import model_key
 
     return {
         "model": model_key(model.placement.folder),

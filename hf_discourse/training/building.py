@@ -11,13 +11,13 @@ from peft import LoraConfig, inject_adapter_in_model
 from torch import nn
 from transformers.pytorch_utils import Conv1D
 
-from hf_discourse.document import TYPES, Document
+from hf_discourse.core.document import TYPES, Document
+from hf_discourse.core.senses import LEVEL1, LEVEL2, level1
 from hf_discourse.errors import DiscourseError
-from hf_discourse.hub.fetching import find_encoder
 from hf_discourse.modeling.encoders import load_encoder
 from hf_discourse.modeling.model import DiscourseModel
-from hf_discourse.modeling.settings import HEADS, Settings
-from hf_discourse.senses import LEVEL1, LEVEL2, level1
+from hf_discourse.storage.fetching import find_encoder
+from hf_discourse.storage.model_settings import HEADS, Settings
 from hf_discourse.training.continuing import EarlierRun
 from hf_discourse.training.examples import sense_head
 from hf_discourse.training.frozen import FrozenLayers

@@ -6,11 +6,11 @@ from typing import Any
 import torch
 
 from hf_discourse.errors import DiscourseError
-from hf_discourse.files import read_json
 from hf_discourse.modeling.heads import read_weights
-from hf_discourse.modeling.layout import ADAPTER, BUNDLED, COMPACT_FOLDER, METRICS
 from hf_discourse.modeling.model import DiscourseModel
-from hf_discourse.modeling.settings import Settings, read_settings
+from hf_discourse.storage.files import read_json
+from hf_discourse.storage.model_files import ADAPTER, BUNDLED, COMPACT_FOLDER, METRICS
+from hf_discourse.storage.model_settings import Settings, read_settings
 from hf_discourse.training.recipe import Recipe
 
 

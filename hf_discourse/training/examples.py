@@ -8,13 +8,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hf_discourse.document import SENSELESS_TYPES, TYPES, Document, Relation, signal_type
+from hf_discourse.core.document import SENSELESS_TYPES, TYPES, Document, Relation, signal_type
+from hf_discourse.core.senses import LEVEL1, level1
+from hf_discourse.core.spans import Span, Spans, hull, subtract
 from hf_discourse.modeling.arguments import ANCHOR_KINDS, PARTNER_REACH, SITE
-from hf_discourse.modeling.pieces import Cue, Pieces
-from hf_discourse.modeling.settings import BEGIN_TAG, Settings
-from hf_discourse.modeling.windows import Window
-from hf_discourse.senses import LEVEL1, level1
-from hf_discourse.spans import Span, Spans, hull, subtract
+from hf_discourse.storage.model_settings import BEGIN_TAG, Settings
+from hf_discourse.text.pieces import Cue, Pieces
+from hf_discourse.text.windows import Window
 
 IGNORED = -1
 _NO_POINTERS = (IGNORED,) * 4

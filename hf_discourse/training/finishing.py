@@ -11,14 +11,14 @@ from typing import Any
 import torch
 
 from hf_discourse.corpora.corpus import Corpus
-from hf_discourse.files import write_json
-from hf_discourse.hub.model_card import write_card
 from hf_discourse.modeling.checkpoint import load_model, save_checkpoint, save_compact
-from hf_discourse.modeling.layout import COMPACT_FOLDER, METRICS, RECIPE
 from hf_discourse.parsing.parser import Parser
 from hf_discourse.parsing.scoring import score_parser
+from hf_discourse.publishing.model_card import write_card
+from hf_discourse.storage.files import write_json
+from hf_discourse.storage.model_files import COMPACT_FOLDER, METRICS, RECIPE
 from hf_discourse.training.continuing import EarlierRun
-from hf_discourse.training.output import move_in
+from hf_discourse.training.run_folder import move_in
 from hf_discourse.training.trainer import DiscourseTrainer
 
 

@@ -9,9 +9,9 @@ import torch
 from torch.utils.data import Dataset
 
 from hf_discourse.modeling.model import DiscourseModel
-from hf_discourse.modeling.pieces import Cue
-from hf_discourse.modeling.settings import Unit
-from hf_discourse.modeling.windows import Window, cut_points, random_windows, reading_windows
+from hf_discourse.storage.model_settings import Unit
+from hf_discourse.text.pieces import Cue
+from hf_discourse.text.windows import Window, cut_points, random_windows, reading_windows
 from hf_discourse.training.examples import Example, Targets
 
 Item = tuple[Example, Window]

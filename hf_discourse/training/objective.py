@@ -11,7 +11,7 @@ from hf_discourse.modeling.arguments import FORBIDDEN, Anchors
 from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.modeling.relations import summarise
-from hf_discourse.modeling.settings import Head
+from hf_discourse.storage.model_settings import Head
 
 _PIECES_PER_RELATION = 20
 _EDGE_WEIGHT = 0.2

@@ -19,8 +19,8 @@ from pydantic import (
 from transformers import TrainingArguments
 
 from hf_discourse.errors import DiscourseError, error_at
-from hf_discourse.files import read_text
-from hf_discourse.modeling.settings import HEADS, LABEL_HEADS, Decoding, Head, Tagger, Unit
+from hf_discourse.storage.files import read_text
+from hf_discourse.storage.model_settings import HEADS, LABEL_HEADS, Decoding, Head, Tagger, Unit
 
 _HEADS_OF_UNIT: dict[str, tuple[Head, ...]] = {
     "window": HEADS,

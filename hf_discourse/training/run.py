@@ -12,19 +12,19 @@ from transformers import TrainingArguments, set_seed
 from hf_discourse.corpora.corpus import Corpus
 from hf_discourse.errors import DiscourseError, first_line
 from hf_discourse.evaluation.figures import HEADLINE
-from hf_discourse.hardware import use_cores
-from hf_discourse.hub.models import push_model
-from hf_discourse.hub.publishing import Destination
-from hf_discourse.memory import reuse_freed_memory
-from hf_discourse.training import output
+from hf_discourse.publishing.destination import Destination
+from hf_discourse.publishing.models import push_model
+from hf_discourse.runtime.hardware import use_cores
+from hf_discourse.runtime.memory import reuse_freed_memory
+from hf_discourse.training import run_folder
 from hf_discourse.training.building import build_model, count_labels, standardise
-from hf_discourse.training.data import load_corpora
 from hf_discourse.training.examples import prepare
 from hf_discourse.training.finishing import finish
-from hf_discourse.training.hardware import hardware_defaults, make_repeatable
 from hf_discourse.training.mixture import Mixture
 from hf_discourse.training.objective import Objective
+from hf_discourse.training.precision import hardware_defaults, make_repeatable
 from hf_discourse.training.recipe import Recipe
+from hf_discourse.training.recipe_corpora import load_corpora
 from hf_discourse.training.refit import refit_implicit_sense
 from hf_discourse.training.trainer import DiscourseTrainer
 
@@ -34,13 +34,13 @@ def train(recipe: Recipe) -> Path:
     if not recipe.training.get("output_dir"):
         raise DiscourseError("the recipe has no output_dir; give one, or pass --output_dir")
     folder = Path(recipe.training["output_dir"])
-    output.check_folder(folder, recipe)
+    run_folder.check_folder(folder, recipe)
     args = training_arguments(recipe, has_dev=True)
     with args.main_process_first(desc="fetching corpora"):
         corpora = load_corpora(recipe)
-    output.check_data(folder, _digests(corpora))
+    run_folder.check_data(folder, _digests(corpora))
     destination = _destination(recipe) if args.process_index == 0 else None
-    if output.is_finished(folder):
+    if run_folder.is_finished(folder):
         print(f"{folder} already holds this run, finished.", file=sys.stderr)
     else:
         trainer = fit(recipe, corpora)
@@ -54,12 +54,12 @@ def train(recipe: Recipe) -> Path:
 def fit(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer:
     """Train or resume in the output folder. The first process is left with the best model."""
     folder, digests = Path(recipe.training["output_dir"]), _digests(corpora)
-    output.check_folder(folder, recipe)
-    output.check_data(folder, digests)
+    run_folder.check_folder(folder, recipe)
+    run_folder.check_data(folder, digests)
     trainer = build_trainer(recipe, corpora)
     trainer.accelerator.wait_for_everyone()
     if trainer.is_world_process_zero():
-        output.claim(folder, recipe, digests)
+        run_folder.claim(folder, recipe, digests)
     trainer.train_from(_resume_point(recipe, folder))
     if trainer.is_world_process_zero():
         trainer._load_best_model()
@@ -132,7 +132,7 @@ def _resume_point(recipe: Recipe, folder: Path) -> str | None:
         if not (Path(asked) / "trainer_state.json").is_file():
             raise DiscourseError(f"{asked}: is not a whole checkpoint of a run")
         return str(asked)
-    last = None if asked == "false" else output.last_checkpoint(folder)
+    last = None if asked == "false" else run_folder.last_checkpoint(folder)
     if last:
         print(f"Resuming from {last}", file=sys.stderr)
     return str(last) if last else None

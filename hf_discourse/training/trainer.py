@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.utils.data import DataLoader
 from transformers import Trainer, TrainerCallback, TrainerState, TrainingArguments, set_seed
 
-from hf_discourse.document import Document
+from hf_discourse.core.document import Document
 from hf_discourse.evaluation.figures import headline
 from hf_discourse.parsing.parser import Parser
 from hf_discourse.parsing.scoring import score_parser

@@ -1,1 +1,0 @@
-"""Ways to run the encoder: torch, or ONNX Runtime with int8 weights."""

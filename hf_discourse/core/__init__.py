@@ -1,0 +1,1 @@
+"""Documents, spans and senses: the types that every layer shares."""

@@ -1,0 +1,128 @@
+"""A text and its relations: the type that every reader, model, scorer and writer shares."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
+
+from hf_discourse.core.spans import Edit, Spans, apply_edits
+from hf_discourse.errors import DiscourseError
+
+LONGEST_TEXT = 10_000_000
+TYPES = ("Explicit", "Implicit", "AltLex", "EntRel", "NoRel", "Hypophora")
+SIGNALLED_TYPES = ("Explicit", "AltLex")
+SENSELESS_TYPES = ("EntRel", "NoRel", "Hypophora")
+
+# `sites` says that every relation without a connective is annotated, so silence means "none".
+LAYERS = frozenset({"connectives", "sites", "arguments", "types", "senses"})
+
+
+@dataclass(frozen=True)
+class Relation:
+    """One relation. Each span is `(start, end)` in its document's text, end exclusive."""
+
+    type: str | None
+    connective: Spans = ()
+    arg1: Spans = ()
+    arg2: Spans = ()
+    senses: tuple[str, ...] = ()
+    score: float | None = None
+    source_senses: tuple[str, ...] = ()
+    _text: str = field(default="", repr=False, compare=False, kw_only=True)
+
+    @property
+    def connective_text(self) -> str:
+        return self._quote(self.connective)
+
+    @property
+    def arg1_text(self) -> str:
+        return self._quote(self.arg1)
+
+    @property
+    def arg2_text(self) -> str:
+        return self._quote(self.arg2)
+
+    def to_dict(self) -> dict[str, Any]:
+        """This relation's part of the JSON Lines record."""
+        record = {
+            "type": self.type,
+            "connective": [list(span) for span in self.connective],
+            "arg1": [list(span) for span in self.arg1],
+            "arg2": [list(span) for span in self.arg2],
+            "senses": list(self.senses),
+            "score": self.score,
+        }
+        if self.source_senses:
+            record["source_senses"] = list(self.source_senses)
+        return record
+
+    def _quote(self, spans: Spans) -> str:
+        return " … ".join(self._text[start:end] for start, end in spans)
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text, its relations, and the layers of annotation that it carries."""
+
+    id: str
+    text: str
+    relations: tuple[Relation, ...] = ()
+    layers: frozenset[str] = LAYERS
+    uncertain: Spans = ()
+    """Where a connective, or the start of an Arg2, may have gone unmarked."""
+    _repr_html_: ClassVar[Callable[["Document"], str]]
+    """How a notebook draws it. The package's root supplies this, as pages are a higher layer."""
+
+    def __post_init__(self) -> None:
+        bound = tuple(replace(relation, _text=self.text) for relation in self.relations)
+        object.__setattr__(self, "relations", bound)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON Lines record of this document, which `formats.jsonl` reads back."""
+        record: dict[str, Any] = {
+            "id": self.id,
+            "text": self.text,
+            "relations": [relation.to_dict() for relation in self.relations],
+        }
+        if self.layers != LAYERS:
+            record["layers"] = sorted(self.layers)
+        if self.uncertain:
+            record["uncertain"] = [list(span) for span in self.uncertain]
+        return record
+
+
+def signal_type(relation: Relation) -> str | None:
+    """`Explicit` or `AltLex` when words signal the relation. An untyped connective is Explicit."""
+    if relation.type is None:
+        return "Explicit" if relation.connective else None
+    return relation.type if relation.type in SIGNALLED_TYPES else None
+
+
+def move_spans(relation: Relation, move: Callable[[Spans], Spans]) -> Relation:
+    return replace(
+        relation,
+        connective=move(relation.connective),
+        arg1=move(relation.arg1),
+        arg2=move(relation.arg2),
+    )
+
+
+def edit_document(document: Document, edits: Iterable[Edit]) -> Document:
+    """Edit the text and move every span with it."""
+    text, offsets = apply_edits(document.text, edits)
+    relations = tuple(move_spans(relation, offsets.move) for relation in document.relations)
+    return replace(
+        document, text=text, relations=relations, uncertain=offsets.move(document.uncertain)
+    )
+
+
+def text_order(relation: Relation) -> tuple[Spans, Spans]:
+    """Sort key: where the connective is, or else where Arg2 starts."""
+    return relation.connective or relation.arg2 or relation.arg1, relation.arg1
+
+
+def check_length(document: Document, place: str | None = None) -> None:
+    if len(document.text) > LONGEST_TEXT:
+        raise DiscourseError(
+            f"{place or document.id}: is over the limit of {LONGEST_TEXT:,} characters; "
+            "split it into several documents"
+        )

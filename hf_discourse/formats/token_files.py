@@ -1,0 +1,137 @@
+"""CoNLL-U token files, as DISRPT (`.conllu`, `.tok`) and GUM write them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import regex
+
+from hf_discourse.core.spans import Span, apply_edits
+from hf_discourse.errors import DiscourseError, error_at
+from hf_discourse.formats.notes import is_masked
+from hf_discourse.formats.spacing import natural_edits
+from hf_discourse.storage.files import read_lines
+
+COLUMN_COUNT = 10
+_NEW_DOCUMENT = regex.compile(r"#\s*newdoc(?:[ _]id\s*=\s*(.*?))?\s*")
+_TOKEN_ID = regex.compile(r"([0-9]+)(?:([-.])([0-9]+))?")
+_TAGS = {
+    "conn=b-conn": "B",
+    "conn=i-conn": "I",
+    "conn=o": "O",
+    "seg=b-conn": "B",
+    "seg=i-conn": "I",
+}
+
+
+@dataclass
+class Token:
+    form: str
+    tag: str
+    line: int
+    space_after: bool = True
+    starts_paragraph: bool = False
+
+
+@dataclass
+class TokenDocument:
+    id: str
+    line: int
+    tokens: list[Token] = field(default_factory=list)
+    has_tag_keys: bool = False
+
+    @property
+    def masked(self) -> bool:
+        return is_masked("".join(token.form for token in self.tokens))
+
+    @cached_property
+    def natural(self) -> tuple[str, list[Span]]:
+        """The text as it would be typed, and where each token lies in it."""
+        text, spans = join_tokens(self.tokens)
+        text, offsets = apply_edits(text, natural_edits(text))
+        moved: list[Span] = []
+        for span in spans:
+            # The second half of a contraction has no characters of its own.
+            end = moved[-1][1] if moved else 0
+            moved.append(next(iter(offsets.move((span,))), (end, end)))
+        return text, moved
+
+
+def join_tokens(tokens: Sequence[Token]) -> tuple[str, list[Span]]:
+    """Join tokens with the spacing that their file records."""
+    parts, spans, length = [], [], 0
+    for index, token in enumerate(tokens):
+        gap = ""
+        if index and token.starts_paragraph:
+            gap = "\n\n"
+        elif index and tokens[index - 1].space_after:
+            gap = " "
+        parts.append(gap + token.form)
+        length += len(parts[-1])
+        spans.append((length - len(token.form), length))
+    return "".join(parts), spans
+
+
+def tagged_runs(tags: Iterable[str]) -> list[Span]:
+    """Token ranges of the connectives. An I that follows O begins one."""
+    runs: list[Span] = []
+    for index, tag in enumerate(tags):
+        if tag == "I" and runs and runs[-1][1] == index:
+            runs[-1] = (runs[-1][0], index + 1)
+        elif tag != "O":
+            runs.append((index, index + 1))
+    return runs
+
+
+def read_token_file(path: Path, encoding: str = "utf-8") -> list[TokenDocument]:
+    documents: list[TokenDocument] = []
+    new_paragraph = False
+    word_end, word_space = 0, True  # the multiword range being read
+    for number, line in read_lines(path, encoding):
+        if line.startswith("#"):
+            if match := _NEW_DOCUMENT.fullmatch(line):
+                documents.append(TokenDocument(match[1] or f"{path.stem}-{number}", number))
+            new_paragraph |= regex.match(r"#\s*newpar\b", line) is not None
+            continue
+        if not line.strip():
+            continue
+        columns = line.rstrip().split("\t")
+        token_id = _TOKEN_ID.fullmatch(columns[0])
+        if len(columns) != COLUMN_COUNT:
+            problem = f"expected {COLUMN_COUNT} columns separated by tabs, found {len(columns)}"
+            raise error_at(path, number, problem)
+        if not token_id or not columns[1]:
+            raise error_at(path, number, "expected a token number, then the token")
+        keys = columns[-1].split("|")
+        space_after = "SpaceAfter=No" not in keys
+        if token_id[2] == "-":
+            word_end, word_space = int(token_id[3]), space_after
+        if token_id[2]:
+            continue
+        if word_end:
+            last_part = int(token_id[1]) >= word_end
+            space_after = space_after and word_space and last_part
+            word_end = 0 if last_part else word_end
+        if not documents:
+            documents.append(TokenDocument(path.stem, number))
+        tag = _read_tag(keys, path, number)
+        documents[-1].has_tag_keys |= tag is not None
+        token = Token(columns[1], tag or "O", number, space_after, new_paragraph)
+        documents[-1].tokens.append(token)
+        new_paragraph = False
+    if not any(document.tokens for document in documents):
+        raise DiscourseError(f"{path}: holds no tokens")
+    return documents
+
+
+def is_tag_key(key: str) -> bool:
+    return key.lower().startswith("conn=") or key.lower() in _TAGS
+
+
+def _read_tag(keys: list[str], path: Path, number: int) -> str | None:
+    for key in filter(is_tag_key, keys):
+        if key.lower() not in _TAGS:
+            raise error_at(path, number, f"unknown tag {key!r}; expected Conn=B-conn, I-conn or O")
+        return _TAGS[key.lower()]
+    return None

@@ -1,1 +1,0 @@
-"""Publishing models and datasets."""

@@ -1,0 +1,37 @@
+"""A model as a command names it. Nothing heavy is imported until it is loaded."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from hf_discourse.runtime.backends import Backend, Placement, place
+from hf_discourse.runtime.launch import is_launched
+
+if TYPE_CHECKING:
+    from hf_discourse.parsing.parser import Parser
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    name: str | None = None
+    revision: str | None = None
+    backend: Backend = "auto"
+    device: str | None = None
+    quiet: bool = False
+
+    @cached_property
+    def placement(self) -> Placement:
+        from huggingface_hub.utils import disable_progress_bars
+
+        if self.quiet:
+            disable_progress_bars()
+        return place(self.name, self.revision, self.backend, self.device)
+
+    def load(self) -> "Parser":
+        placement = self.placement
+        from hf_discourse.parsing.parser import Parser
+        from hf_discourse.runtime.hardware import use_cores
+
+        if is_launched():
+            use_cores()
+        return Parser(placement.load(self.quiet), placement)

@@ -1,0 +1,1 @@
+"""Exporting and publishing models and datasets, with their cards."""

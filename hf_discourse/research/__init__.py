@@ -1,0 +1,1 @@
+"""Studies of many runs, and the report on one model's errors."""

@@ -1,0 +1,44 @@
+"""How alike the encoder finds the passages of one type."""
+
+import random
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from hf_discourse.core.document import TYPES, Document
+from hf_discourse.modeling.model import HeadedEncoder
+from hf_discourse.parsing.passage_labels import read
+from hf_discourse.text.passages import passages_of
+
+MOST_PASSAGES = 2000  # of one type, since pairs grow with the square
+
+
+def embed_by_type(
+    model: HeadedEncoder, documents: Sequence[Document]
+) -> dict[str, NDArray[np.float32]]:
+    """A vector for each passage of each type that has a pair."""
+    passages = passages_of(d for d in documents if "types" in d.layers)
+    vectors = {}
+    for kind in TYPES:
+        texts = [p.text for p in passages if p.relations[0].type == kind]
+        rows = _embed(model, random.Random(0).sample(texts, min(len(texts), MOST_PASSAGES)))
+        if len(rows) > 1:
+            vectors[kind] = torch.stack(rows).cpu().numpy()
+    return vectors
+
+
+def pairwise_cosines(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    return (units @ units.T)[np.triu_indices(len(units), k=1)]
+
+
+def _embed(model: HeadedEncoder, texts: Sequence[str]) -> list[torch.Tensor]:
+    """Only a passage model has been taught to gather a text in its first piece."""
+    stop = 1 if model.settings.unit == "passage" else None
+    return [
+        states[mask.bool()][:stop].mean(dim=0)
+        for _, reading in read(model, texts)
+        for states, mask in zip(reading.states, reading.mask, strict=True)
+    ]

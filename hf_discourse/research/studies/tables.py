@@ -1,0 +1,128 @@
+"""Result files as Markdown tables."""
+
+import statistics
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from hf_discourse.evaluation.bootstrap import interval
+from hf_discourse.evaluation.figures import HEADLINE, TITLES
+from hf_discourse.publishing.cards import plain
+from hf_discourse.research.studies.grid import Row
+
+Result = dict[str, Any]
+Rows = Sequence[tuple[Row, Sequence[Result]]]
+
+_TITLES = TITLES | {"signals": "F1 with AltLex", "arguments_exact": "Argument F1"}
+
+
+def results_table(rows: Rows, figures: Sequence[str]) -> str:
+    """One line for each row and tested corpus, and one with each corpus's size."""
+    names = list(dict.fromkeys(n for _, results in rows for r in results for n in r["test"]))
+    lines = []
+    for name in names:
+        own = [(row, [r for r in results if name in r["test"]]) for row, results in rows]
+        reports = [r["test"][name] for _, results in own for r in results]
+        lines.append([f"**{plain(name)}**, test items", *(_size(reports, f) for f in figures), ""])
+        lines += (
+            [plain(row.name), *(_cell(row, results, name, f) for f in figures), _steps(results)]
+            for row, results in own
+            if results
+        )
+    lines += (_not_run(row, figures) for row, results in rows if not results)
+    return markdown(["Run", *map(_title, figures), "Steps"], lines)
+
+
+def dev_table(rows: Rows) -> str:
+    """The dev scores of each kept step, as the means of the seeds."""
+    scores = [[_dev_scores(result) for result in results] for _, results in rows]
+    keys = list(dict.fromkeys(key for row in scores for run in row for key in run))
+    lines = (
+        [plain(row.name), *(_spread([r[k] for r in own if k in r]) for k in keys), _steps(results)]
+        for (row, results), own in zip(rows, scores, strict=True)
+    )
+    return markdown(["Run", *map(plain, keys), "Steps"], lines)
+
+
+def markdown(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
+    rows = [f"| {' | '.join(cells)} |" for cells in (header, *lines)]
+    return "\n".join([rows[0], "|---" * len(header) + "|", *rows[1:]])
+
+
+def with_interval(scores: Sequence[dict[str, Any]], measure: str) -> str:
+    """For several seeds, the bounds are the means of theirs."""
+    bounds = zip(*(interval(each, measure) for each in scores), strict=True)
+    low, high = (100 * statistics.fmean(side) for side in bounds)
+    return f"{_spread([each[measure] for each in scores])} [{low:.0f}, {high:.0f}]"
+
+
+def is_still_improving(training: dict[str, Any]) -> bool:
+    """Whether the last of several dev scores was the best."""
+    scored = [entry["step"] for entry in training["log"] if "eval_score" in entry]
+    return bool(scored) and training["kept_step"] == scored[-1]
+
+
+def _source(figure: str) -> tuple[str, str]:
+    """The part of a report, and the measure in it."""
+    if figure.endswith("_accuracy"):
+        return figure.removesuffix("_accuracy"), "accuracy"
+    return figure, HEADLINE.get(figure, "f1")
+
+
+def _title(figure: str) -> str:
+    part, measure = _source(figure)
+    return _TITLES[part] + ", accuracy" * (measure == "accuracy")
+
+
+def _size(reports: Sequence[dict[str, Any]], figure: str) -> str:
+    part, _ = _source(figure)
+    sizes = {r[part].get("count") or r[part]["gold"] for r in reports if part in r}
+    return " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)})) if sizes else ""
+
+
+def _cell(row: Row, results: Sequence[Result], name: str, figure: str) -> str:
+    part, measure = _source(figure)
+    scores = [r["test"][name][part] for r in results if part in r["test"][name]]
+    published = {str(key): value for key, value in row.published.get(name, {}).items()}
+    beside = f" *({published[figure]:g})*" if figure in published else ""
+    return ((with_interval(scores, measure) if scores else "") + beside).strip()
+
+
+def _not_run(row: Row, figures: Sequence[str]) -> list[str]:
+    cells = (
+        ", ".join(
+            f"{plain(name)} *({value:g})*"
+            for name, values in row.published.items()
+            for key, value in values.items()
+            if key == figure
+        )
+        for figure in figures
+    )
+    return [plain(row.name), *cells, "not run"]
+
+
+def _spread(shares: Sequence[float]) -> str:
+    values = [100 * share for share in shares]
+    deviation = f" ± {statistics.stdev(values):.1f}" if len(values) > 1 else ""
+    return f"{statistics.fmean(values):.1f}{deviation}" if values else ""
+
+
+def _steps(results: Sequence[Result]) -> str:
+    records = [result["training"] for result in results if "training" in result]
+    if not records:
+        return "0" if results else "not run"
+    steps = statistics.fmean(record["steps"] for record in records)
+    return f"{steps:,.0f}" + " ↑" * any(map(is_still_improving, records))
+
+
+def _dev_scores(result: Result) -> dict[str, float]:
+    if "training" not in result:
+        return {f"{n}_{k}": v for n, figures in result["dev"].items() for k, v in figures.items()}
+    training = result["training"]
+    return {
+        key.removeprefix("eval_"): value
+        for entry in training["log"]
+        for key, value in entry.items()
+        if entry["step"] == training["kept_step"]
+        and key.startswith("eval_")
+        and key != "eval_score"
+    }

@@ -1,0 +1,1 @@
+"""Where a model runs: the back ends, the hardware and the processes."""

@@ -1,0 +1,1 @@
+"""Files on disk and on the Hub: reading, safe writing, fetching, and a model's settings."""

@@ -1,0 +1,88 @@
+"""Finding a model's files: in the package, in a folder, in the cache, or on the Hub."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import regex
+from huggingface_hub import snapshot_download
+from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
+
+from hf_discourse.errors import DiscourseError
+from hf_discourse.storage.hub_errors import explained
+from hf_discourse.storage.model_files import (
+    BUNDLED,
+    CARD,
+    CONFIG,
+    HEADS_FILE,
+    METRICS,
+    RECIPE,
+    TOKENIZER,
+)
+from hf_discourse.storage.model_settings import Settings, read_settings
+
+_ENCODER_FILES = [
+    "config.json",
+    "*token*.json",
+    "vocab.*",
+    "merges.txt",
+    "*.model",
+    "model*.safetensors*",
+]
+_MODEL_FILES = [*_ENCODER_FILES, HEADS_FILE, RECIPE, METRICS, CARD]
+
+
+def fetch_model(name: str | Path | None, revision: str | None = None) -> tuple[Path, Settings]:
+    """A trained model, whole and with its encoder at hand; the bundled one if there is no name."""
+    folder = _find_model(name, revision)
+    settings = read_settings(folder, str(name or folder))
+    if not (folder / CONFIG).is_file():
+        find_encoder(settings.base_model, settings.base_revision)
+    return folder, settings
+
+
+def _find_model(name: str | Path | None, revision: str | None) -> Path:
+    if revision and (name is None or Path(name).is_dir()):
+        raise DiscourseError("a revision can only be chosen for a model on the Hub")
+    if name is None:
+        return BUNDLED
+    # A mistyped folder should not be answered with talk of the network.
+    if not Path(name).expanduser().exists() and (isinstance(name, Path) or "/" not in name):
+        raise DiscourseError(f"{name}: no such model folder; a Hub id looks like USER/MODEL")
+    return _fetch(str(name), revision, _MODEL_FILES)
+
+
+def find_encoder(name: str, revision: str | None = None) -> Path:
+    return _fetch(name, revision, _ENCODER_FILES)
+
+
+def has_tokenizer(folder: Path) -> bool:
+    return any(any(folder.glob(pattern)) for pattern in (TOKENIZER, "vocab.*", "*.model"))
+
+
+def _fetch(name: str, revision: str | None, files: list[str]) -> Path:
+    def snapshot(cached: bool) -> Path:
+        found = snapshot_download(
+            name,
+            revision=revision,
+            allow_patterns=files,
+            ignore_patterns="*/*",
+            local_files_only=cached,
+        )
+        return Path(str(found))
+
+    path = Path(name).expanduser()
+    if path.is_dir():
+        return path
+    if path.exists():
+        raise DiscourseError(f"{name}: is a file; name the model's folder")
+    with explained(f"{name} is neither a folder nor in the cache, and cannot be downloaded"):
+        try:
+            # A commit never changes, so a cached one needs no request.
+            if regex.fullmatch("[0-9a-f]{40}", revision or ""):
+                with suppress(LocalEntryNotFoundError):
+                    folder = snapshot(cached=True)
+                    if any(folder.glob("model*.safetensors")) and has_tokenizer(folder):
+                        return folder
+            return snapshot(cached=False)
+        except HFValidationError:
+            raise DiscourseError(f"{name}: no such model folder") from None

@@ -1,0 +1,82 @@
+"""What a checkpoint's `config.json` holds under `discourse`."""
+
+from pathlib import Path
+from typing import Literal, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from hf_discourse.errors import DiscourseError
+from hf_discourse.storage.files import read_json
+from hf_discourse.storage.model_files import COMPACT_CONFIG, CONFIG, HEADS_FILE
+
+FORMAT_VERSION = 2
+TAGS = ("O", "B-CONN", "I-CONN", "B-ALTLEX", "I-ALTLEX")
+BEGIN_TAG = {"Explicit": 1, "AltLex": 3}
+
+Head = Literal["connective", "site", "argument", "type", "explicit_sense", "implicit_sense"]
+HEADS: tuple[Head, ...] = get_args(Head)
+LABEL_HEADS: tuple[Head, ...] = ("type", "explicit_sense", "implicit_sense")
+Tagger = Literal["crf", "linear", "bilstm", "bigru"]
+Unit = Literal["window", "sentence", "passage"]
+
+
+class Decoding(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    site_threshold: float = Field(default=0.4, gt=0, lt=1)
+    """The probability above which a relation with no connective is reported."""
+    type_balance: float = Field(default=0.5, ge=0, le=1)
+    sense_balance: float = Field(default=0.3, ge=0, le=1)
+    """How far to discount a class for being frequent: 0 favours accuracy, 1 mean recall."""
+    whole_words: bool = False
+    """Widen a connective to whole words, for corpora that never mark a suffix alone."""
+
+
+class Settings(BaseModel):
+    format_version: int = 1
+    base_model: str
+    base_revision: str | None = None
+    heads: list[Head]
+    senses: list[str]
+    window: int
+    width: int
+    decoding: Decoding
+    linear_implicit: bool = False
+    """Whether the implicit sense head was refitted on the encoder's own states."""
+    tagger: Tagger = "crf"
+    unit: Unit = "window"
+    altlex: bool = True
+
+    @model_validator(mode="after")
+    def _mark_what_older_releases_would_misread(self) -> "Settings":
+        if (self.tagger, self.unit) != ("crf", "window"):
+            self.format_version = max(self.format_version, 2)
+        return self
+
+    @property
+    def serves_stock_pipeline(self) -> bool:
+        """A stock model has room for one linear layer."""
+        return "connective" in self.heads and self.tagger in ("crf", "linear")
+
+
+def read_settings(folder: Path, name: str) -> Settings:
+    """A model's settings, once it is known to be whole and of a format that we read."""
+    config = next(filter(Path.is_file, (folder / CONFIG, folder / COMPACT_CONFIG)), None)
+    if config is None:
+        raise DiscourseError(f"{name}: has no {CONFIG}, so it is not a finished checkpoint")
+    values = read_json(config).get("discourse")
+    if not isinstance(values, dict):
+        raise DiscourseError(f'{name}: is not an hf-discourse model; {CONFIG} has no "discourse"')
+    version = values.get("format_version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise DiscourseError(
+            f"{name}: has format version {version}, and this release reads up to "
+            f"{FORMAT_VERSION}; upgrade hf-discourse"
+        )
+    if not (folder / HEADS_FILE).is_file():
+        raise DiscourseError(f"{name}: its heads file, {HEADS_FILE}, is missing")
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise DiscourseError(f"{config}: discourse.{problem['loc'][0]}: {problem['msg']}") from None

@@ -1,0 +1,155 @@
+"""A text as the encoder's pieces, with their places in it and what surrounds them."""
+
+import json
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
+
+from hf_discourse.core.spans import UNSPACED, WIDE_PUNCTUATION, OffsetMap, Spans, is_filler, trim
+from hf_discourse.text.cleaning import clean
+from hf_discourse.text.sentences import sentence_starts
+
+_INSIDE_WORD = regex.compile(
+    rf"(?V1)(?<=[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]])(?=\w)(?![{UNSPACED}_])"
+)
+_STOPS, _PAUSES = frozenset(".?!。？！…"), frozenset(",;:，；：、—–")
+# A tokenizer needs a few hundred bytes a character, so a long text is cut before spaces.
+_CHUNK = regex.compile(r"(?s).{1,50000}(?:\Z|(?<=\S)(?=\s))|.{1,50000}")
+_SPACE_MARKERS = ("▁", "Ġ", "Ċ", "ĊĊ")
+
+
+class Cue(IntEnum):
+    """What the heads are told about a piece. Word pieces carry the starts and ends."""
+
+    SENTENCE_START = 0
+    PARAGRAPH_START = 1
+    STOP = 2
+    PAUSE = 3
+    SENTENCE_END = 4
+    WORD_START = 5
+    WORD_END = 6
+    WORD = 7
+
+
+def isolate_han(tokenizer: Tokenizer) -> None:
+    """Give each Chinese character its own piece; otherwise pieces straddle connectives."""
+    if json.loads(tokenizer.to_str())["model"]["type"] != "Unigram":
+        return
+    if tokenizer.pre_tokenizer is None or "Han" not in str(tokenizer.pre_tokenizer):
+        steps = [step for step in (tokenizer.pre_tokenizer,) if step is not None]
+        split = pre_tokenizers.Split(Regex(r"\p{Han}"), behavior="isolated")
+        tokenizer.pre_tokenizer = pre_tokenizers.Sequence([*steps, split])
+        # We drop such gaps while cleaning, so the model is lost if the stock pipeline keeps them.
+        wide, gap = f"[{UNSPACED}{WIDE_PUNCTUATION}]", r"(?: |\r?\n)"
+        join = normalizers.Replace(Regex(rf"(?<={wide}){gap}(?=\S)|(?<=\S){gap}(?={wide})"), "")
+        own = [step for step in (tokenizer.normalizer,) if step is not None]
+        tokenizer.normalizer = normalizers.Sequence([join, *own])
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """`starts` and `ends` index `text`, the cleaned text; `origin` leads back to the given one."""
+
+    text: str
+    origin: OffsetMap
+    ids: NDArray[np.int64]
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+    cues: NDArray[np.bool_]
+    sentence_starts: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def locate(self, spans: Spans) -> Spans:
+        """The piece ranges that cover spans of the given text."""
+        ranges = (
+            (int(self.ends.searchsorted(start, "right")), int(self.starts.searchsorted(end)))
+            for start, end in trim(self.text, self.origin.inverse().move(spans))
+        )
+        return tuple((first, last) for first, last in ranges if first < last)
+
+    def spelt(self, ranges: Spans) -> Spans:
+        """Piece ranges as spans of the cleaned text."""
+        return tuple((int(self.starts[first]), int(self.ends[last - 1])) for first, last in ranges)
+
+    def in_given_text(self, spans: Spans) -> Spans:
+        """Spans of the cleaned text as trimmed spans of the given one."""
+        return self.origin.move(trim(self.text, spans))
+
+
+class PieceCutter:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+        self.tokenizer.no_truncation()
+        self.tokenizer.no_padding()
+        self.tokenizer.encode_special_tokens = True  # "<s>" in a user's text is just text
+        self._blank_ids = [
+            id for marker in _SPACE_MARKERS if (id := tokenizer.token_to_id(marker)) is not None
+        ]
+        probe = self.tokenizer.encode("a")
+        words = [index for index, added in enumerate(probe.special_tokens_mask) if not added]
+        self.prefix: list[int] = probe.ids[: words[0]]
+        self.suffix: list[int] = probe.ids[words[-1] + 1 :]
+
+    def __call__(self, given: str) -> Pieces:
+        text, origin = clean(given)
+        parts = [self._encode(chunk[0], chunk.start()) for chunk in _CHUNK.finditer(text)]
+        ids, starts, ends = np.concatenate([np.empty((0, 3), np.int64), *parts]).T.copy()
+        # A lone space marker claims the next piece's first character.
+        blank = np.isin(ids, self._blank_ids)
+        ends[blank] = starts[blank]
+        # GPT-2 counts the space before a word into its piece.
+        starts += (ends - starts > 1) & np.isin(starts, _spaces(text))
+        ends = np.maximum.accumulate(ends)
+        cues = _piece_cues(text, starts, ends)
+        return Pieces(text, origin, ids, starts, ends, cues, _mark_sentences(text, starts, cues))
+
+    def _encode(self, text: str, offset: int) -> NDArray[np.int64]:
+        """Each piece's id, start and end."""
+        encoding = self.tokenizer.encode(text, add_special_tokens=False)
+        places = np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2) + offset
+        return np.column_stack([np.array(encoding.ids, dtype=np.int64), places])
+
+
+def _spaces(text: str) -> NDArray[np.intp]:
+    return np.flatnonzero(np.frombuffer(text.encode("utf-32-le"), np.uint32) == ord(" "))
+
+
+def _piece_cues(text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.bool_]:
+    rows = []
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+        piece = text[start:end]
+        if piece.isalnum() or not all(map(is_filler, piece)):
+            inside = _INSIDE_WORD.match(text, start), _INSIDE_WORD.match(text, end)
+            rows.append((False, False, not inside[0], not inside[1], True))
+        else:
+            stop, pause = not _STOPS.isdisjoint(piece), not _PAUSES.isdisjoint(piece)
+            rows.append((stop, pause, False, False, False))
+    cues = np.zeros((len(starts), len(Cue)), dtype=np.bool_)
+    columns = [Cue.STOP, Cue.PAUSE, Cue.WORD_START, Cue.WORD_END, Cue.WORD]
+    cues[:, columns] = np.array(rows, dtype=np.bool_).reshape(-1, len(columns))
+    # Several pieces can spell one character; no span may begin or end between them.
+    shared = starts[1:] < ends[:-1]
+    cues[1:, Cue.WORD_START] &= ~shared
+    cues[:-1, Cue.WORD_END] &= ~shared
+    return cues
+
+
+def _mark_sentences(
+    text: str, starts: NDArray[np.int64], cues: NDArray[np.bool_]
+) -> NDArray[np.int64]:
+    """Set the sentence and paragraph cues, and return each sentence's first piece."""
+    firsts = np.unique(starts.searchsorted([0, *sentence_starts(text)]))
+    paragraphs = starts.searchsorted([0, *(m.end() for m in regex.finditer("\n\n", text))])
+    words = np.flatnonzero(cues[:, Cue.WORD])
+    for cue, pieces in ((Cue.SENTENCE_START, firsts), (Cue.PARAGRAPH_START, paragraphs)):
+        following = words.searchsorted(pieces)
+        cues[words[following[following < len(words)]], cue] = True
+    preceding = words.searchsorted([*firsts, len(starts)]) - 1
+    cues[words[preceding[preceding >= 0]], Cue.SENTENCE_END] = True
+    return firsts[firsts < len(starts)]

@@ -1,0 +1,58 @@
+from collections import Counter
+
+from hf_discourse.augmentation.bitext import Bitext, Side
+from hf_discourse.augmentation.settings import Rules
+from hf_discourse.augmentation.transfer import Transfer
+from hf_discourse.formats.lexicon import Lexicon
+
+from augmentation.parses import KNOWN, parse, sentence
+
+ENGLISH = ["It rained.", "We left but they stayed."]
+TURKISH = ["Yağmur yağdı.", "Biz gittik ama onlar kaldı."]
+LINKS = [[(0, 0), (1, 1)], [(0, 0), (1, 1), (2, 2), (3, 3), (4, 4)]]
+
+
+BUT = ("Explicit", "but", "We left", "they stayed", "Comparison.Contrast", 0.9)
+SO = ("Implicit", "", "It rained", "We left but they stayed", "Contingency.Cause", 0.9)
+
+
+def transfer(source, *targets, known=KNOWN, links=LINKS):
+    bitext = Bitext.of(*(Side(list(map(sentence, side))) for side in (ENGLISH, TURKISH)), links)
+    parses = [parse(TURKISH, *rows) for rows in targets]
+    made = Transfer(bitext, Rules("transfer", known), Counter())
+    document = made.run("a", [parse(ENGLISH, *source)], parses)
+    found = [(r.connective_text, r.arg1_text, r.arg2_text, *r.senses) for r in document.relations]
+    return found, [document.text[start:end] for start, end in document.uncertain]
+
+
+def ama(score, arg1="Biz gittik"):
+    return "Explicit", "ama", arg1, "onlar kaldı", "Expansion.Conjunction", score
+
+
+def test_a_confirmed_relation_takes_the_sources_sense():
+    expected = [("ama", "Biz gittik", "onlar kaldı", "Comparison.Contrast")]
+    assert transfer([BUT], [ama(0.1)]) == (expected, [])
+
+
+def test_doubtful_arguments_are_left_out():
+    assert transfer([BUT], [ama(0.1, "Yağmur yağdı")])[0] == [
+        ("ama", "", "", "Comparison.Contrast")
+    ]
+
+
+def test_an_unconfirmed_connective_needs_confidence():
+    assert transfer([], [ama(0.9)])[0][0][0] == "ama"
+    assert transfer([], [ama(0.2)]) == ([], ["ama"])
+    assert transfer([], [ama(0.9)], []) == ([], ["ama"])
+
+
+def test_a_connective_is_carried_only_onto_a_candidate():
+    assert transfer([BUT], [])[0] == [("ama", "", "", "Comparison.Contrast")]
+    found, uncertain = transfer([BUT], [], known=Lexicon())
+    assert found == [] and "ama" in uncertain
+    assert transfer([BUT], [], known=Lexicon.of([], ["dı"]))[0][0][0] == "kaldı"
+
+
+def test_whole_sentences_cross_without_links():
+    expected = [("", "Yağmur yağdı", "Biz gittik ama onlar kaldı", "Contingency.Cause")]
+    assert transfer([SO], [], links=[[], []]) == (expected, [])

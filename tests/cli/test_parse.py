@@ -1,0 +1,159 @@
+import csv
+import io
+import json
+import os
+import sys
+
+import datasets
+import pytest
+
+from hf_discourse import Document, Relation, load_corpus
+from hf_discourse.formats import csv as csv_format
+from hf_discourse.formats import terminal
+
+from support import BECAUSE, BIN, run, sample_texts
+
+TURKISH = "Yollar kapandığı için okula gidemedik."
+
+
+@pytest.fixture
+def parse(cli, checkpoint):
+    return lambda *words: cli("parse", "--model", checkpoint, "-q", *words)
+
+
+def test_the_record(parse):
+    result = parse("--text", BECAUSE)
+    (relation,) = result.records[0]["relations"]
+    assert 0 < relation.pop("score") <= 1 and result.err == ""
+    assert relation == {
+        "type": "Explicit",
+        "connective": [[25, 32]],
+        "arg1": [[0, 24]],
+        "arg2": [[33, 54]],
+        "senses": ["Contingency.Cause"],
+    }
+
+
+def test_progress_goes_to_standard_error(cli, checkpoint, tmp_path):
+    (tmp_path / "a.txt").write_text(BECAUSE)
+    result = cli("parse", tmp_path / "a.txt", "--model", checkpoint)
+    assert "Parsing" in result.err and len(result.records) == 1
+
+
+def test_only_connectives_says_which_layers_it_has(parse):
+    (record,) = parse("--text", BECAUSE, "--only", "connectives").records
+    assert record["layers"] == ["connectives"] and record["relations"][0]["arg1"] == []
+
+
+def test_files_folders_and_records_keep_their_order_and_bytes(parse, tmp_path):
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "a.txt").write_bytes(f"\ufeff{BECAUSE}\r\n".encode())
+    (tmp_path / "sub" / "b.jsonl").write_bytes(
+        b'\xef\xbb\xbf{"id": 7, "text": ""}\r\n\r\n{"text": "x"}'
+    )
+    (tmp_path / "c.pdf").write_bytes(b"\0")
+    (tmp_path / ".DS_Store").write_bytes(b"\0")
+    result = parse(tmp_path)
+    assert [r["id"] for r in result.records] == [
+        f"{tmp_path}/a.txt",
+        "7",
+        f"{tmp_path}/sub/b.jsonl:3",
+    ]
+    assert result.records[0]["text"] == f"\ufeff{BECAUSE}\r\n"
+    assert result.records[0]["relations"][0]["connective"] == [[26, 33]]
+    assert result.code == 0 and "c.pdf: skipped" in result.err
+
+
+@pytest.mark.parametrize("given", [BECAUSE, json.dumps({"text": BECAUSE}) + "\n"])
+def test_standard_input_is_text_or_records(parse, monkeypatch, given):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(given.encode())))
+    assert parse().records[0]["text"] == BECAUSE
+
+
+@pytest.mark.parametrize("encoding", ["cp1254", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("name", ["a.txt", "a.jsonl"])
+def test_another_encoding_is_named_or_read(parse, tmp_path, encoding, name):
+    content = TURKISH if name == "a.txt" else f'{{"text": "{TURKISH}"}}\n'
+    (tmp_path / name).write_bytes(content.encode(encoding))
+    parse(tmp_path / name).refused(f"{name}:1", "--encoding")
+    assert parse(tmp_path / name, "--encoding", encoding).records[0]["text"] == TURKISH
+
+
+@pytest.mark.parametrize(
+    "bad", [b"{oops", b"[]", b'{"text": 1}', b'{"text": "\\ud800"}', b'"\xff"']
+)
+def test_a_bad_line_is_reported_and_the_rest_is_parsed(parse, tmp_path, bad):
+    (tmp_path / "a.jsonl").write_bytes(b'{"text": "a"}\n' + bad + b'\n{"text": "b"}\n')
+    result = parse(tmp_path / "a.jsonl")
+    result.refused("a.jsonl:2")
+    assert [record["text"] for record in result.records] == ["a", "b"]
+
+
+def test_refusals_leave_the_output_as_it_was(parse, cli, tmp_path):
+    out, long = tmp_path / "out.jsonl", tmp_path / "long.txt"
+    out.write_text("kept")
+    long.write_text("a " * 5_000_001)
+    parse(long, "-o", out).refused("long.txt", "10,000,000")
+    parse(tmp_path / "none.txt", "-o", out).refused("none.txt", "No such file")
+    parse(out, "-o", out).refused("also an input")
+    parse(long, "--encoding", "klingon").refused("unknown --encoding")
+    parse("--text", "a", "--format", "pipe").refused("-o")
+    parse("--text", "a", "--format", "pipe", "-o", tmp_path).refused("not an empty folder")
+    parse("--text", "a", "--device", "abacus").refused("abacus")
+    cli("parse", "--text", "a", "--model", tmp_path / "none", "-o", out).refused("no such model")
+    cli("parse", "--text", "a", "--model", tmp_path).refused("config.json")
+    assert out.read_text() == "kept" and len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_device_is_written_to_and_not_replaced(parse, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    reader = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+    parse("--text", BECAUSE, "-o", tmp_path / "pipe")
+    assert json.loads(os.read(reader, 9999))["text"] == BECAUSE
+    os.close(reader)
+
+
+@pytest.mark.parametrize("format", ["jsonl", "pipe"])
+def test_the_output_reads_back_as_a_corpus(parse, tmp_path, format):
+    (tmp_path / "a.txt").write_bytes(("\ufeff" + sample_texts()[1].replace("\n", "\r\n")).encode())
+    assert parse(tmp_path / "a.txt", "--format", format, "-o", tmp_path / f"out.{format}").code == 0
+    (record,) = parse(tmp_path / "a.txt").records
+    (document,) = load_corpus(tmp_path / f"out.{format}")["train"]
+    written = [[record["text"][a:b] for a, b in r["connective"]] for r in record["relations"]]
+    assert [r.connective_text for r in document.relations] == list(map(" … ".join, written)) != []
+
+
+def test_the_table_and_the_csv(parse, tmp_path):
+    assert "the pitch was flooded" in parse("--text", BECAUSE, "--format", "table").out
+    parse("--text", BECAUSE, "-o", tmp_path / "a.csv")
+    with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as stream:
+        (row,) = csv.DictReader(stream)
+    assert (row["connective"], row["connective_spans"]) == ("because", "25..32")
+
+
+def test_text_stays_text_in_a_spreadsheet_and_a_terminal():
+    text = "=SUM(A1) [red]x \x1b[2J"
+    relation = Relation("Implicit", (), ((0, 8),), ((9, len(text)),), score=1.0)
+    sheet, screen = io.StringIO(), io.StringIO()
+    csv_format.write_documents([Document("@id", text, (relation,))], sheet)
+    terminal.write_documents([Document("\x1b]0;", text, (relation,))], screen)
+    row = list(csv.reader(sheet.getvalue().splitlines()))[1]
+    assert (row[0], row[4]) == ("'@id", "'=SUM(A1)")
+    assert "[red]x" in screen.getvalue() and "\x1b" not in screen.getvalue()
+
+
+def test_a_dataset_streams_in(parse, tmp_path):
+    dataset = datasets.Dataset.from_dict({"id": [1, 2, 3], "body": [BECAUSE, None, ""]})
+    dataset.to_parquet(tmp_path / "a.parquet")
+    dataset.save_to_disk(tmp_path / "saved")
+    for name in ("a.parquet", "saved"):
+        result = parse("--dataset", tmp_path / name, "--column", "body")
+        result.refused(f"{name}:2")
+        assert [record["id"] for record in result.records] == ["1", "3"]
+    parse("--dataset", tmp_path / "saved").refused("--column")
+
+
+def test_the_installed_command_writes_utf8_in_any_locale(checkpoint):
+    words = (BIN / "hf-discourse", "parse", "--model", checkpoint, "-q")
+    result = run(*words, stdin=TURKISH, env={"PYTHONIOENCODING": "ascii"})
+    assert result.records[0]["text"] == TURKISH and result.err == ""

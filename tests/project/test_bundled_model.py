@@ -1,0 +1,58 @@
+import json
+import unicodedata
+
+import pytest
+
+from hf_discourse import Parser, load_corpus
+from hf_discourse.evaluation.figures import headline
+from hf_discourse.parsing.scoring import score_parser
+from hf_discourse.storage.model_files import BUNDLED
+from hf_discourse.training.recipe import read_recipe
+
+from support import ROOT, TURKISH, analysis
+
+pytestmark = pytest.mark.real
+
+
+@pytest.fixture(scope="module")
+def bundled():
+    return Parser.from_pretrained()
+
+
+def test_the_committed_card_is_not_stale(exported):
+    committed = (ROOT / "model_cards" / "bundled.md").read_text(encoding="utf-8")
+    assert (exported / "README.md").read_text(encoding="utf-8") == committed, (
+        "run scripts/bundle.py"
+    )
+    assert "license: cc-by-nc-sa-4.0" in committed
+
+
+def test_the_bundle_is_small_and_comes_from_its_recipe():
+    assert sum(path.stat().st_size for path in BUNDLED.iterdir()) <= 16_000_000
+    assert read_recipe(BUNDLED / "recipe.yaml") == read_recipe(ROOT / "recipes" / "bundled.yaml")
+
+
+@pytest.mark.parametrize(
+    ("text", "connective"),
+    [
+        ("If the price falls, then we will buy more shares.", "If … then"),
+        ("因为天气不好，所以我们没有出门。", "因为 … 所以"),
+        ("Hem müzik dinliyor hem ders çalışıyor.", "Hem … hem"),
+    ],
+)
+def test_a_paired_connective_is_one_relation(bundled, text, connective):
+    assert [r.connective_text for r in bundled.parse(text).relations] == [connective]
+
+
+def test_turkish_as_it_is_really_saved(bundled):
+    text = f"İşler ılık geçti. {TURKISH}"
+    saved = "\ufeff" + unicodedata.normalize("NFD", text).replace(" maç ", "\r\nmaç\xa0") + " 🎉"
+    assert analysis(bundled.parse(saved)) == analysis(bundled.parse(text)) != []
+
+
+@pytest.mark.parametrize("backend", ["torch", "onnx"])
+def test_chinese_dev_scores_hold_on_the_fast_back_ends(corpora, backend):
+    bundled = Parser.from_pretrained(backend=backend)
+    recorded = json.loads((BUNDLED / "metrics.json").read_text(encoding="utf-8"))["scores"]["dev"]
+    measured = headline(score_parser(bundled, load_corpus("chinese-ted", corpora)["dev"]))
+    assert measured == pytest.approx(headline(recorded["chinese-ted"]), abs=0.03)

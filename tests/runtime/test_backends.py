@@ -1,0 +1,133 @@
+import pickle
+import shutil
+import subprocess
+import sys
+
+import datasets
+import pytest
+import torch
+from datasets.fingerprint import Hasher
+from safetensors.torch import load_file, save_file
+from transformers import AutoModel, BertConfig, GPT2Config
+
+from hf_discourse import DiscourseError, Parser
+from hf_discourse.runtime.onnx_cache import model_key
+from hf_discourse.text.windows import overlapping_windows
+
+from support import BECAUSE, BIN, analysis, python, sample_texts, train_tiny
+
+PASSAGES = [passage for text in sample_texts() for passage in text.split("\n\n")]
+
+
+def states(folder, backend):
+    model = Parser.from_pretrained(folder, backend=backend, device="cpu")._model
+    pieces = model.cutter(BECAUSE)
+    inputs = model.inputs([(pieces, overlapping_windows(pieces, 62)[0])])
+    return next(model.encode_batches([inputs]))[1].detach().float()
+
+
+def other_encoder(encoder, folder, config):
+    shutil.copytree(encoder, folder)
+    AutoModel.from_config(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.mark.parametrize("backend", ["onnx", "torch"])
+def test_a_back_end_agrees_with_float32(checkpoint, parser, backend):
+    exact, fast = states(checkpoint, "torch-float32"), states(checkpoint, backend)
+    assert (exact - fast).norm() < 0.05 * exact.norm()
+    parses = Parser.from_pretrained(checkpoint, backend=backend).pipe(PASSAGES)
+    same = [analysis(a) == analysis(b) for a, b in zip(parses, parser.pipe(PASSAGES), strict=True)]
+    assert sum(same) > 0.9 * len(same)
+
+
+@pytest.mark.parametrize("backend", ["onnx", "torch", "torch-float32"])
+def test_a_result_does_not_depend_on_its_batch(checkpoint, backend):
+    parser = Parser.from_pretrained(checkpoint, backend=backend, device="cpu")
+    texts = [*PASSAGES[::3], *sample_texts()]
+    for text, together in zip(texts, parser.pipe(texts), strict=True):
+        alone = parser.parse(text)
+        assert analysis(alone) == analysis(together)
+        scores = [r.score for r in alone.relations]
+        assert scores == pytest.approx([r.score for r in together.relations], abs=0.0011)
+
+
+def test_bert_converts_and_gpt2_stays_in_torch(encoder, tmp_path):
+    bert = BertConfig(
+        vocab_size=3000,
+        hidden_size=32,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=64,
+    )
+    folder = train_tiny(other_encoder(encoder, tmp_path / "bert", bert), tmp_path / "a")
+    exact = states(folder, "torch-float32")
+    assert (exact - states(folder, "onnx")).norm() < 0.05 * exact.norm()
+    gpt2 = GPT2Config(vocab_size=3000, n_embd=32, n_layer=1, n_head=2)
+    folder = train_tiny(
+        other_encoder(encoder, tmp_path / "gpt2", gpt2), tmp_path / "b", lora={"rank": 2}
+    )
+    assert Parser.from_pretrained(folder).parse(BECAUSE).text == BECAUSE
+    with pytest.raises(DiscourseError, match="--backend torch"):
+        Parser.from_pretrained(folder, backend="onnx")
+
+
+def test_two_processes_convert_once(checkpoint, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_DISCOURSE_CACHE", str(tmp_path))
+    words = [
+        BIN / "hf-discourse",
+        "parse",
+        "--model",
+        checkpoint,
+        "--backend",
+        "onnx",
+        "--text",
+        BECAUSE,
+    ]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    first, second = (p.communicate() for p in [subprocess.Popen(words, **pipes) for _ in range(2)])
+    assert first[0] == second[0] != "" and (first[1] + second[1]).count("Converting") == 1
+    code = (
+        "import sys; from hf_discourse import Parser\n"
+        "Parser.from_pretrained(sys.argv[1], backend='onnx').parse('a')\n"
+        "print('transformers' in sys.modules)"
+    )
+    warm = python(code, checkpoint)
+    assert (warm.out, warm.err) == ("False\n", "")
+
+
+def test_the_cache_key_follows_the_weights(checkpoint, tmp_path):
+    copy = shutil.copytree(checkpoint, tmp_path / "copy")
+    assert model_key(copy) == model_key(checkpoint)
+    tensors = load_file(checkpoint / "model.safetensors")
+    save_file(
+        {name: torch.neg(value) for name, value in tensors.items()}, copy / "model.safetensors"
+    )
+    assert model_key(copy) != model_key(checkpoint)
+
+
+def test_an_export_carries_its_onnx_encoder(cli, checkpoint, tmp_path, monkeypatch):
+    assert cli("export", tmp_path / "out", "--model", checkpoint, "--onnx").code == 0
+    monkeypatch.setenv("HF_DISCOURSE_CACHE", str(tmp_path / "cache"))
+    assert Parser.from_pretrained(tmp_path / "out", backend="onnx").parse(BECAUSE).relations
+    assert not (tmp_path / "cache").exists()
+    (tmp_path / "out" / "onnx" / "encoder_int8.onnx").write_bytes(b"broken")
+    cli("parse", "--text", "a", "--model", tmp_path / "out", "--backend", "onnx").refused("damaged")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked")
+@pytest.mark.parametrize("processes", [None, 2])
+@pytest.mark.parametrize("backend", ["onnx", "torch"])
+def test_a_parser_works_inside_dataset_map(checkpoint, processes, backend):
+    parser = Parser.from_pretrained(checkpoint, backend=backend, device="cpu")
+    expected = [document.to_dict()["relations"] for document in parser.pipe(PASSAGES[:8])]
+
+    def annotate(batch):
+        return {"relations": [d.to_dict()["relations"] for d in parser.pipe(batch["text"])]}
+
+    dataset = datasets.Dataset.from_dict({"text": PASSAGES[:8]})
+    assert list(dataset.map(annotate, batched=True, num_proc=processes)["relations"]) == expected
+    assert len(pickle.dumps(parser)) < 1000
+    assert Hasher.hash(parser) == Hasher.hash(
+        Parser.from_pretrained(checkpoint, backend=backend, device="cpu")
+    )
