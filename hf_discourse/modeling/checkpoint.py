@@ -16,6 +16,7 @@ from torch import Tensor
 
 from hf_discourse.modeling.encoders import load_encoder, load_stock, quiet_transformers
 from hf_discourse.modeling.heads import read_weights
+from hf_discourse.modeling.lora import merge_factors, stored_factors
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.storage.fetching import fetch_model
 from hf_discourse.storage.model_files import ADAPTER, COMPACT_CONFIG, CONFIG, HEADS_FILE
@@ -33,7 +34,7 @@ def load_model(name: str | Path | None = None, revision: str | None = None) -> D
         stock, tokenizer = load_stock(folder)
     else:
         stock, tokenizer = load_encoder(settings.base_model, settings.base_revision)
-        merge_factors(stock, read_weights(folder / ADAPTER))
+        merge_factors(stock.base_model, read_weights(folder / ADAPTER))
     model = DiscourseModel(stock, tokenizer, settings)
     model.heads.load(folder)
     return model.eval()
@@ -62,28 +63,13 @@ def save_checkpoint(model: DiscourseModel, folder: Path) -> None:
 
 def save_compact(model: DiscourseModel, folder: Path) -> None:
     """Write what a LoRA run learnt, in float16."""
-    factors: dict[str, Tensor] = {}
-    for name, module in model.stock.base_model.named_modules():
-        if hasattr(module, "lora_A"):
-            down, up = module.lora_A["default"].weight, module.lora_B["default"].weight
-            up = up * module.scaling["default"]
-            # Their product has the layout of the weight, which GPT-2 stores transposed.
-            left, right = (down.T, up.T) if module.fan_in_fan_out else (up, down)
-            factors |= {f"{name}.left": left, f"{name}.right": right}
     folder.mkdir()
-    save_file(_halved(factors), folder / ADAPTER)
+    save_file(_halved(stored_factors(model.stock.base_model)), folder / ADAPTER)
     heads = model.heads.state_dict() | _halved(dict(model.heads.named_parameters()))
     save_file(heads, folder / HEADS_FILE)
     config = json.dumps({"discourse": model.settings.model_dump()}, indent=2)
     (folder / COMPACT_CONFIG).write_text(config + "\n", encoding="utf-8")
     share_like(folder / COMPACT_CONFIG)
-
-
-@torch.no_grad()
-def merge_factors(stock: Any, factors: dict[str, Tensor]) -> None:
-    for name in {key.rpartition(".")[0] for key in factors}:
-        weight = stock.base_model.get_submodule(name).weight
-        weight.data = weight + factors[f"{name}.left"].float() @ factors[f"{name}.right"].float()
 
 
 def share_like(config: Path) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 
 import regex
 import torch
-from peft import LoraConfig, inject_adapter_in_model
 from torch import nn
 from transformers.pytorch_utils import Conv1D
 
@@ -15,6 +14,7 @@ from hf_discourse.core.document import TYPES, Document
 from hf_discourse.core.senses import LEVEL1, LEVEL2, level1
 from hf_discourse.errors import DiscourseError
 from hf_discourse.modeling.encoders import load_encoder
+from hf_discourse.modeling.lora import add_lora
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.storage.fetching import find_encoder
 from hf_discourse.storage.model_settings import HEADS, Settings
@@ -140,13 +140,7 @@ def _choose_trained_weights(stock: Any, recipe: Recipe, bf16: bool) -> None:
     targets = [name for name in linear if is_trained(name)]
     if not targets:
         raise DiscourseError(f"frozen_layers is {recipe.frozen_layers}, which leaves LoRA no layer")
-    config = LoraConfig(
-        r=recipe.lora.rank,
-        lora_alpha=recipe.lora.alpha,  # type: ignore[arg-type]
-        target_modules=targets,
-        fan_in_fan_out=isinstance(linear[targets[0]], Conv1D),
-    )
-    inject_adapter_in_model(config, encoder)
+    add_lora(encoder, targets, recipe.lora.rank, recipe.lora.alpha)
     if bf16:  # or autocast would convert the frozen weights anew at every step
         for module in linear.values():
             module.to(torch.bfloat16)

@@ -7,6 +7,7 @@ import torch
 
 from hf_discourse.errors import DiscourseError
 from hf_discourse.modeling.heads import read_weights
+from hf_discourse.modeling.lora import load_factors, stored_factors
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.storage.files import read_json
 from hf_discourse.storage.model_files import ADAPTER, BUNDLED, COMPACT_FOLDER, METRICS
@@ -45,20 +46,12 @@ class EarlierRun:
     @torch.no_grad()
     def restore(self, model: DiscourseModel) -> None:
         factors = read_weights(self.compact / ADAPTER)
-        wanted = {}
-        for name, module in model.stock.base_model.named_modules():
-            if hasattr(module, "lora_A"):
-                down, up = module.lora_A["default"].weight, module.lora_B["default"].weight
-                sides = ("left", "right") if module.fan_in_fan_out else ("right", "left")
-                down, up = (down.T, up.T) if module.fan_in_fan_out else (down, up)
-                wanted[f"{name}.{sides[0]}"] = down, 1
-                wanted[f"{name}.{sides[1]}"] = up, module.scaling["default"]
-        if {k: v.shape for k, v in factors.items()} != {k: v[0].shape for k, v in wanted.items()}:
+        wanted = stored_factors(model.stock.base_model)
+        if {k: v.shape for k, v in factors.items()} != {k: v.shape for k, v in wanted.items()}:
             raise DiscourseError(
                 f"init_from: to continue {self._name}, give its own lora.rank and frozen_layers"
             )
-        for key, (weight, scaling) in wanted.items():
-            weight.copy_(factors[key].float() / scaling)
+        load_factors(model.stock.base_model, factors)
         model.heads.load(self.compact)
         if model.heads.linear_implicit:  # without its penalty, it would learn the examples by heart
             model.heads.implicit_sense.requires_grad_(False)
