@@ -1,11 +1,19 @@
-"""CoNLL-U token files, as DISRPT (`.conllu`, `.tok`) and GUM write them."""
+"""CoNLL-U token files, as DISRPT (`.conllu`, `.tok`) and GUM write them.
+
+`conllu` parses the ids and the comments. Its reader of whole sentences is not used: we need each
+token's line number, to name it in an error and to change that line alone, and it would also split a
+field at two spaces, pass a short row, and keep only one of a repeated key such as `Seg`.
+"""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 import regex
+from conllu.exceptions import ParseException
+from conllu.parser import parse_id_value, parse_pair_value
 
 from hf_discourse.core.spans import Span, apply_edits
 from hf_discourse.errors import DiscourseError, error_at
@@ -14,8 +22,7 @@ from hf_discourse.formats.spacing import natural_edits
 from hf_discourse.storage.files import read_lines
 
 COLUMN_COUNT = 10
-_NEW_DOCUMENT = regex.compile(r"#\s*newdoc(?:[ _]id\s*=\s*(.*?))?\s*")
-_TOKEN_ID = regex.compile(r"([0-9]+)(?:([-.])([0-9]+))?")
+_NEW_DOCUMENT = ("newdoc", "newdoc id", "newdoc_id")
 _TAGS = {
     "conn=b-conn": "B",
     "conn=i-conn": "I",
@@ -90,34 +97,28 @@ def read_token_file(path: Path, encoding: str = "utf-8") -> list[TokenDocument]:
     word_end, word_space = 0, True  # the multiword range being read
     for number, line in read_lines(path, encoding):
         if line.startswith("#"):
-            if match := _NEW_DOCUMENT.fullmatch(line):
-                documents.append(TokenDocument(match[1] or f"{path.stem}-{number}", number))
-            new_paragraph |= regex.match(r"#\s*newpar\b", line) is not None
+            key, value = parse_pair_value(line[1:])
+            if key in _NEW_DOCUMENT:
+                documents.append(TokenDocument(value or f"{path.stem}-{number}", number))
+            new_paragraph |= regex.match(r"newpar\b", key) is not None
             continue
         if not line.strip():
             continue
-        columns = line.rstrip().split("\t")
-        token_id = _TOKEN_ID.fullmatch(columns[0])
-        if len(columns) != COLUMN_COUNT:
-            problem = f"expected {COLUMN_COUNT} columns separated by tabs, found {len(columns)}"
-            raise error_at(path, number, problem)
-        if not token_id or not columns[1]:
-            raise error_at(path, number, "expected a token number, then the token")
-        keys = columns[-1].split("|")
+        token_id, form, keys = _read_row(line, path, number)
         space_after = "SpaceAfter=No" not in keys
-        if token_id[2] == "-":
-            word_end, word_space = int(token_id[3]), space_after
-        if token_id[2]:
+        if isinstance(token_id, tuple):  # a multiword range such as 1-2, or an empty node
+            if token_id[1] == "-":
+                word_end, word_space = token_id[2], space_after
             continue
         if word_end:
-            last_part = int(token_id[1]) >= word_end
+            last_part = token_id >= word_end
             space_after = space_after and word_space and last_part
             word_end = 0 if last_part else word_end
         if not documents:
             documents.append(TokenDocument(path.stem, number))
         tag = _read_tag(keys, path, number)
         documents[-1].has_tag_keys |= tag is not None
-        token = Token(columns[1], tag or "O", number, space_after, new_paragraph)
+        token = Token(form, tag or "O", number, space_after, new_paragraph)
         documents[-1].tokens.append(token)
         new_paragraph = False
     if not any(document.tokens for document in documents):
@@ -127,6 +128,20 @@ def read_token_file(path: Path, encoding: str = "utf-8") -> list[TokenDocument]:
 
 def is_tag_key(key: str) -> bool:
     return key.lower().startswith("conn=") or key.lower() in _TAGS
+
+
+def _read_row(
+    line: str, path: Path, number: int
+) -> tuple[int | tuple[int, str, int], str, list[str]]:
+    """A row's id, its form, and the keys of its last column."""
+    columns = line.rstrip().split("\t")
+    if len(columns) != COLUMN_COUNT:
+        problem = f"expected {COLUMN_COUNT} columns separated by tabs, found {len(columns)}"
+        raise error_at(path, number, problem)
+    with suppress(ParseException):
+        if (token_id := parse_id_value(columns[0])) is not None and columns[1]:
+            return token_id, columns[1], columns[-1].split("|")
+    raise error_at(path, number, "expected a token number, then the token")
 
 
 def _read_tag(keys: list[str], path: Path, number: int) -> str | None:
