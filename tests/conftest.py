@@ -3,11 +3,36 @@ import signal
 import sys
 
 import pytest
+import torch
+from filelock import FileLock
 
 from hf_discourse import Parser
 from hf_discourse.cli.app import main
 
 from support import CORPORA, Result, build_encoder, train_tiny
+
+_MOST_WORKERS = 4  # each may hold a real encoder, at over 2 GB
+_CAN_PIN = hasattr(os, "sched_setaffinity")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    return min(_MOST_WORKERS, len(os.sched_getaffinity(0)) if _CAN_PIN else os.cpu_count())
+
+
+def pytest_configure():
+    """Each worker keeps to its own cores: torch's threads crawl when they wait for a busy one."""
+    if _CAN_PIN and (worker := os.environ.get("PYTEST_XDIST_WORKER")):
+        cores, count = sorted(os.sched_getaffinity(0)), int(os.environ["PYTEST_XDIST_WORKER_COUNT"])
+        own = cores[int(worker.removeprefix("gw")) % len(cores) :: count]
+        os.sched_setaffinity(0, own)
+        os.environ["OMP_NUM_THREADS"] = str(len(own))
+        torch.set_num_threads(len(own))
+
+
+def pytest_collection_modifyitems(items):
+    """The slow tests go first, so that no worker is left with one at the end."""
+    items.sort(key=lambda item: not item.get_closest_marker("real"))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -20,14 +45,30 @@ def own_folders(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def encoder(tmp_path_factory):
-    return build_encoder(tmp_path_factory.mktemp("encoder"))
+def made_once(tmp_path_factory):
+    """Gives a folder that `make` has filled, in whichever worker asked for it first."""
+    root = tmp_path_factory.getbasetemp()
+    root = root.parent if "PYTEST_XDIST_WORKER" in os.environ else root
+
+    def folder(name, make):
+        with FileLock(root / f"{name}.lock"):
+            if not (root / f"{name}.done").exists():
+                make(root / name)
+                (root / f"{name}.done").touch()
+        return root / name
+
+    return folder
 
 
 @pytest.fixture(scope="session")
-def checkpoint(encoder, tmp_path_factory):
+def encoder(made_once):
+    return made_once("encoder", build_encoder)
+
+
+@pytest.fixture(scope="session")
+def checkpoint(encoder, made_once):
     """A tiny model that has learnt the sample by heart."""
-    return train_tiny(encoder, tmp_path_factory.mktemp("runs") / "tiny", max_steps=500)
+    return made_once("tiny", lambda folder: train_tiny(encoder, folder, max_steps=500))
 
 
 @pytest.fixture(scope="session")

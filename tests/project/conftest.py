@@ -1,10 +1,9 @@
 import pytest
 
-from support import BIN, run
+from hf_discourse.cli.models import export
 
 
-@pytest.fixture(scope="module")
-def exported(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("export")
-    assert run(BIN / "hf-discourse", "export", "model", cwd=folder).code == 0
-    return folder / "model"
+@pytest.fixture(scope="session")
+def exported(made_once):
+    """The bundled model as the README's `export model` leaves it."""
+    return made_once("export", lambda folder: export(folder / "model")) / "model"
