@@ -5,35 +5,18 @@
 DATA_DIR holds the repositories at the commits in `hf_discourse/corpora/sources.py`.
 """
 
-import hashlib
-import sys
 from pathlib import Path
-from typing import Any
 
-from hf_discourse.corpora.catalogue import CATALOGUE, OPEN_CORPORA
-from hf_discourse.corpora.sources import CHECKSUMS
-from hf_discourse.storage.files import write_json
+import typer
+
+from hf_discourse.corpora.checksum_list import write_checksums
+from hf_discourse.errors import reported
 
 
 def main(data_dir: Path) -> None:
-    opened: set[Path] = set()
-
-    def record(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and Path(str(arguments[0])).is_relative_to(data_dir):
-            opened.add(Path(str(arguments[0])))
-
-    sys.addaudithook(record)
-    checksums = {}
-    for name in OPEN_CORPORA:
-        root = data_dir / CATALOGUE[name].folders[0]
-        opened.clear()
-        CATALOGUE[name].read(root, [], "utf-8")
-        checksums[name] = {
-            path.relative_to(data_dir).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
-            for path in sorted({*opened, *root.glob("LICENSE*")})
-        }
-    write_json(CHECKSUMS, checksums)
+    with reported():
+        write_checksums(data_dir.resolve())
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve())
+    typer.run(main)

@@ -18,7 +18,7 @@ def main(
     seeds: Annotated[str, Option(help="Such as 1,2,3.", show_default="the grid's")] = "",
     only: Annotated[list[str] | None, Option(help="A row's name. Repeat it for more.")] = None,
     split: Annotated[Literal["dev", "test"], Option(help="dev leaves test unscored.")] = "test",
-    results: Annotated[Path | None, Option(help="Another folder for results and runs.")] = None,
+    results: Annotated[Path | None, Option(help="Another folder or .json file.")] = None,
     keep_models: Annotated[bool, Option("--keep-models", help="Save full checkpoints.")] = False,
     table_only: Annotated[bool, Option("--table-only", help="Train nothing.")] = False,
 ) -> None:

@@ -91,9 +91,9 @@ def test_a_plot_holds_a_label_as_text(tmp_path, phrase):
 
 
 def test_the_curve_over_fractions_averages_the_seeds():
-    results = ROOT / "results" / "studies" / "heads"
+    results = ROOT / "results" / "studies" / "heads.json"
     [points] = curves.by_fraction(results, "chinese-ted").values()
-    seeds = [json.loads(path.read_text()) for path in results.glob("crf.*.json")]
+    seeds = [json.loads(results.read_text())["runs"][f"crf.{seed}"] for seed in (1, 2, 3)]
     assert [share for share, _ in points] == [5, 10, 25, 50, 75, 100]
     scores = [seed["test"]["chinese-ted"]["connectives"]["f1"] for seed in seeds]
     assert points[-1][1] == pytest.approx(sum(scores) / 3)

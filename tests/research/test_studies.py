@@ -87,6 +87,18 @@ def test_a_grid_does_each_run_once_and_renders_it(grid, tmp_path, monkeypatch):
         Study(grid, overrides=["--max_steps", "3"]).run()
 
 
+def test_one_file_holds_every_run_and_later_ones_are_added(grid, tmp_path, monkeypatch):
+    file = tmp_path / "study.json"
+    Study(grid, only=["Counting"], results=file).run()
+    table = Study(grid, [1], results=file).run()
+    assert list(json.loads(file.read_text())["runs"]) == ["a-b.1", "counting.1"]
+    monkeypatch.delattr(runs, "run")
+    assert Study(grid, [1], results=file).run() == table and "not run" not in table
+    file.write_text('{"runs": []}')
+    with pytest.raises(DiscourseError, match="is not as"):
+        Study(grid, results=file).run()
+
+
 def test_a_dev_run_scores_no_test_data(grid, tmp_path):
     Study(grid, only=["Counting"], test=False).run()
     assert "test" not in json.loads((tmp_path / "results" / "counting.1.json").read_text())
@@ -133,11 +145,3 @@ def test_zero_shot_rows_use_nothing_of_the_languages_they_test():
             for corpora in (recipe.corpora, row.test)
         )
         assert used == {"en"} and tested - used == set(recipe.zero_shot) and not recipe.init_from
-
-
-@pytest.mark.parametrize("path", OPEN, ids=lambda path: path.stem)
-def test_the_published_tables_are_those_of_the_result_files(path, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    table = Study(path, test=not path.stem.endswith("-dev")).run(train=False)
-    assert "not run" not in table
-    assert table in (ROOT / "docs" / "results.md").read_text()

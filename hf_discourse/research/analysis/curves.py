@@ -9,7 +9,8 @@ from pathlib import Path
 
 from hf_discourse.errors import DiscourseError
 from hf_discourse.evaluation.figures import HEADLINE, TITLES, headline
-from hf_discourse.storage.files import read_json, visible_files
+from hf_discourse.research.studies.result_files import read_results
+from hf_discourse.storage.files import read_json
 from hf_discourse.storage.model_files import METRICS
 
 Curves = dict[str, list[tuple[float, float]]]
@@ -36,19 +37,16 @@ def by_step(folder: Path, corpus: str) -> tuple[Curves, Curves]:
 
 
 def by_fraction(results: Path, corpus: str) -> Curves:
-    """From the result files of a grid. Runs that differ only in `fraction` and seed are a curve."""
-    if not results.is_dir():
-        raise DiscourseError(f"{results}: expected the results folder of a grid")
+    """From the results of a grid. Runs that differ only in `fraction` and seed are a curve."""
+    if not results.exists():
+        raise DiscourseError(f"{results}: expected the results of a grid, as a file or a folder")
     series: dict[tuple[str, str], dict[float, list[float]]] = defaultdict(lambda: defaultdict(list))
     names: dict[tuple[str, float], str] = {}
-    for path in visible_files(results):
-        if path.suffix != ".json" or path.parent != results:
-            continue
-        result = read_json(path)
-        with _written_by(path, "scripts/study.py"):
+    for name, result in read_results(results).items():
+        with _written_by(f"{results}: {name}", "scripts/study.py"):
             recipe = result["recipe"] | {"seed": None}
             fraction = min(use.pop("fraction", 1) for use in recipe["corpora"])
-            if result["baseline"] or corpus not in result.get("test", {}):
+            if result["baseline"] or "parallel" in result or corpus not in result.get("test", {}):
                 continue
             settings = json.dumps(recipe, sort_keys=True)
             names[settings, fraction] = result["row"]
@@ -69,7 +67,7 @@ def by_fraction(results: Path, corpus: str) -> Curves:
 
 
 @contextmanager
-def _written_by(path: Path, writer: str) -> Iterator[None]:
+def _written_by(path: Path | str, writer: str) -> Iterator[None]:
     try:
         yield
     except (KeyError, TypeError, AttributeError):

@@ -1,17 +1,21 @@
-"""Doing the runs of a grid that have no result file yet."""
+"""Doing the runs of a grid that have no result yet."""
 
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from hf_discourse.errors import DiscourseError
-from hf_discourse.research.studies import runs
+from hf_discourse.research.studies import runs, synthetic
 from hf_discourse.research.studies.grid import Grid, Row, read_grid, row_recipe
-from hf_discourse.research.studies.tables import dev_table, results_table
-from hf_discourse.storage.files import read_json, write_json
+from hf_discourse.research.studies.result_files import (
+    Result,
+    is_one_file,
+    read_results,
+    save_result,
+)
+from hf_discourse.research.studies.tables import dev_table, results_table, synthetic_table
 from hf_discourse.training.recipe import Recipe
 
 
@@ -29,24 +33,57 @@ class Study:
         """Returns the table, in Markdown. Every recipe is checked before the first one trains."""
         grid = read_grid(self.path)
         if self.results:
-            grid = grid.model_copy(update={"results": self.results, "runs": self.results / "runs"})
-        plan = [
-            (row, row_recipe(self.path, grid, row, seed, self.overrides))
-            for row in self._rows(grid)
-            for seed in dict.fromkeys(self.seeds or row.seeds or grid.seeds)
-        ]
-        finished = [self._finished(grid, row, recipe) for row, recipe in plan]
-        by_row: dict[str, list[dict[str, Any]]] = {row.name: [] for row, _ in plan}
-        for (row, recipe), result in zip(plan, finished, strict=True):
-            if result is None and train:
+            folder = self.results.with_suffix("") if is_one_file(self.results) else self.results
+            grid = grid.model_copy(update={"results": self.results, "runs": folder / "runs"})
+        if grid.parallel and self.keep_models:
+            raise DiscourseError("a grid with `parallel` keeps no models; leave --keep-models out")
+        rows, stored = self._rows(grid), read_results(grid.results)
+        plan = {
+            f"{row.slug}.{seed}": (row, row_recipe(self.path, grid, row, seed, self.overrides))
+            for row in rows
+            for seed in self._seeds(grid, row)
+        }
+        for name, (row, recipe) in plan.items():
+            _check_settings(grid, name, stored.get(name), runs.describe(grid, row, recipe))
+        for name, (row, recipe) in plan.items():
+            if train and not self._is_done(grid, stored.get(name)):
                 print(f"{row.name}, seed {recipe.training['seed']}", file=sys.stderr)
                 with redirect_stdout(sys.stderr):  # `Trainer` prints its log
-                    result = runs.run(row, recipe, self.test, self.keep_models)
-                write_json(_result_file(grid, row, recipe), result)
-            if result:
-                by_row[row.name].append(result)
-        rows = [(row, by_row[row.name]) for row in self._rows(grid)]
-        return results_table(rows, grid.figures) if self.test else dev_table(rows)
+                    stored[name] = stored.get(name, {}) | self._run(grid, row, recipe)
+                save_result(grid.results, name, stored[name], grid.runs / ".lock")
+        return self._table(grid, rows, stored)
+
+    @property
+    def _split(self) -> str:
+        return "test" if self.test else "dev"
+
+    def _seeds(self, grid: Grid, row: Row) -> list[int]:
+        return list(dict.fromkeys(self.seeds or grid.seeds_of(row, self.test)))
+
+    def _is_done(self, grid: Grid, result: Result | None) -> bool:
+        """An ordinary run is scored on dev as it trains."""
+        return result is not None and (self._split in result or not (self.test or grid.parallel))
+
+    def _run(self, grid: Grid, row: Row, recipe: Recipe) -> Result:
+        about = {"row": row.name, "seed": recipe.training["seed"]}
+        about |= runs.describe(grid, row, recipe)
+        if not grid.parallel:
+            return about | runs.run(row, recipe, self.test, self.keep_models)
+        folds = synthetic.run(row, recipe, grid.parallel, self.path.parent, self._split)
+        return about | {self._split: folds}
+
+    def _table(self, grid: Grid, rows: list[Row], stored: dict[str, Result]) -> str:
+        def results(row: Row) -> list[Result]:
+            if grid.parallel:  # its table shows both splits
+                seeds = self.seeds or grid.seeds_of(row, True) + grid.seeds_of(row, False)
+                return [stored[n] for seed in set(seeds) if (n := f"{row.slug}.{seed}") in stored]
+            names = (f"{row.slug}.{seed}" for seed in self._seeds(grid, row))
+            return [stored[name] for name in names if self._is_done(grid, stored.get(name))]
+
+        done = [(row, results(row)) for row in rows]
+        if grid.parallel:
+            return synthetic_table(done, grid.figures)
+        return results_table(done, grid.figures) if self.test else dev_table(done)
 
     def _rows(self, grid: Grid) -> list[Row]:
         names = [row.slug for row in grid.rows]
@@ -56,16 +93,10 @@ class Study:
             )
         return [row for row in grid.rows if not self.only or {row.name, row.slug} & {*self.only}]
 
-    def _finished(self, grid: Grid, row: Row, recipe: Recipe) -> dict[str, Any] | None:
-        if not (path := _result_file(grid, row, recipe)).is_file():
-            return None
-        result = read_json(path)
-        if any(result.get(key) != value for key, value in runs.describe(row, recipe).items()):
-            raise DiscourseError(
-                f"{path} is the result of other settings; name another --results, or delete it"
-            )
-        return result if "test" in result or not self.test else None
 
-
-def _result_file(grid: Grid, row: Row, recipe: Recipe) -> Path:
-    return grid.results / f"{row.slug}.{recipe.training['seed']}.json"
+def _check_settings(grid: Grid, name: str, result: Result | None, settings: Result) -> None:
+    if result is not None and any(result.get(key) != value for key, value in settings.items()):
+        raise DiscourseError(
+            f"{grid.results}: {name} is the result of other settings; "
+            "name another --results, or delete it"
+        )

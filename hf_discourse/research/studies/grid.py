@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 import regex
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from xxhash import xxh32_hexdigest
 
+from hf_discourse.augmentation.settings import ALIGNER, Method
 from hf_discourse.errors import DiscourseError, error_at
 from hf_discourse.training.recipe import CorpusUse, Recipe, parse_overrides, read_yaml, vary_recipe
 
@@ -44,13 +46,50 @@ class ScoredCorpus(BaseModel):
         return cls(name=use.name, encoding=use.encoding, random_split=use.random_split)
 
 
+class Synthetic(BaseModel):
+    """How a row's synthetic corpus is labelled; the keys are options of `augment`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    method: Method
+    threshold: float | None = None
+    no_punctuation: bool = False
+    drop_lost: bool = False
+    lexicon: str | None = None
+
+    @property
+    def folder_name(self) -> str:
+        """Rows with the same settings share one corpus."""
+        return f"{self.method}-{xxh32_hexdigest(self.model_dump_json().encode())}"
+
+
+class Parallel(BaseModel):
+    """The text that a grid's synthetic corpora are made from, under the data folder."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    source: str
+    target: str
+    document_ids: str | None = None
+    alignments: str | None = None
+    aligner: str = ALIGNER
+    source_recipe: str
+    source_model: Path
+    """Where `source_recipe` is trained, unless a finished model is there already."""
+    folds: bool = False
+
+
 class Row(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
     name: str = Field(pattern=r"\w")
     baseline: bool = False
     set: dict[str, Any] = {}
-    seeds: list[int] | None = Field(None, min_length=1)
+    seeds: list[int] | None = None
+    dev_seeds: list[int] | None = None
+    """Those of `--split dev`, if they differ. An empty list leaves the row out."""
+    synthetic: Synthetic | None = None
+    gold: bool | Literal["last"] = True
     test: list[ScoredCorpus] | None = None
     published: dict[str, dict[Figure, float]] = {}
     """By the title of a tested corpus."""
@@ -61,6 +100,14 @@ class Row(BaseModel):
         if not isinstance(value, list):
             return value
         return [{"name": each} if isinstance(each, str) else each for each in value]
+
+    @model_validator(mode="after")
+    def _need_something_to_run(self) -> "Row":
+        if self.gold is not True and not self.synthetic:
+            raise ValueError("a row needs `synthetic` to go without gold, or to have it last")
+        if self.seeds == [] and not self.dev_seeds:
+            raise ValueError("a row needs a seed")
+        return self
 
     @property
     def slug(self) -> str:
@@ -75,8 +122,15 @@ class Grid(BaseModel):
     results: Path
     figures: list[Figure] = Field(min_length=1)
     seeds: list[int] = Field(default=[1], min_length=1)
+    dev_seeds: list[int] | None = None
     set: dict[str, Any] = {}
+    parallel: Parallel | None = None
     rows: list[Row] = Field(min_length=1)
+
+    def seeds_of(self, row: Row, test: bool) -> list[int]:
+        own = (row.seeds, self.seeds)
+        choices = own if test else (row.dev_seeds, self.dev_seeds, *own)
+        return next(seeds for seeds in choices if seeds is not None)
 
 
 def read_grid(path: Path) -> Grid:
@@ -91,6 +145,12 @@ def read_grid(path: Path) -> Grid:
     for slug, count in Counter(row.slug for row in grid.rows).items():
         if count > 1:
             raise error_at(path, lines["rows"], f"{count} rows are named like {slug}; rename one")
+    if grid.parallel and any(row.baseline or row.test or row.published for row in grid.rows):
+        raise error_at(
+            path, lines["rows"], "with `parallel`, a row has no baseline, test or published"
+        )
+    if not grid.parallel and any(row.synthetic for row in grid.rows):
+        raise error_at(path, lines["rows"], "a row with `synthetic` needs the grid's `parallel`")
     return grid
 
 

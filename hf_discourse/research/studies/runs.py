@@ -1,4 +1,4 @@
-"""One run of a grid: trained or counted, scored, and described for its result file."""
+"""One run of a grid: trained or counted, then scored."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +12,7 @@ from hf_discourse.evaluation.baselines import Baseline
 from hf_discourse.evaluation.figures import headline
 from hf_discourse.parsing.parser import Parser
 from hf_discourse.parsing.scoring import score_parser
-from hf_discourse.research.studies.grid import Row, ScoredCorpus
+from hf_discourse.research.studies.grid import Grid, Row, ScoredCorpus
 from hf_discourse.training.finishing import finish, training_record
 from hf_discourse.training.recipe import CorpusUse, Recipe
 from hf_discourse.training.recipe_corpora import load_corpora, open_corpus
@@ -24,13 +24,18 @@ def tested_corpora(row: Row, recipe: Recipe) -> list[ScoredCorpus]:
     return row.test or [ScoredCorpus.of(use) for use in recipe.corpora]
 
 
-def describe(row: Row, recipe: Recipe) -> dict[str, Any]:
-    """What a result file must agree with to stand for this run."""
-    return {
+def describe(grid: Grid, row: Row, recipe: Recipe) -> dict[str, Any]:
+    """What a result must agree with to stand for this run."""
+    settings: dict[str, Any] = {
         "baseline": row.baseline,
         "recipe": lasting_keys(recipe.to_dict()),
         "tested": [each.model_dump(exclude_none=True) for each in tested_corpora(row, recipe)],
     }
+    if grid.parallel:
+        settings["parallel"] = grid.parallel.model_dump(mode="json", exclude_defaults=True)
+        settings["synthetic"] = row.synthetic and row.synthetic.model_dump(exclude_defaults=True)
+        settings["gold"] = row.gold
+    return settings
 
 
 def run(row: Row, recipe: Recipe, test: bool, keep_model: bool) -> dict[str, Any]:
@@ -38,7 +43,7 @@ def run(row: Row, recipe: Recipe, test: bool, keep_model: bool) -> dict[str, Any
     tested = tested_corpora(row, recipe) if test else []
     # A test corpus that is missing should stop the run before it has trained.
     held_out = {each.title: _held_out(each, recipe, corpora) for each in tested}
-    result = {"row": row.name, "seed": recipe.training["seed"], **describe(row, recipe)}
+    result: dict[str, Any] = {}
     result["trained_on"] = {
         corpus.name: {
             "characters": sum(len(document.text) for document in corpus["train"]),

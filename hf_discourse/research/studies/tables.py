@@ -1,15 +1,15 @@
 """Result files as Markdown tables."""
 
 import statistics
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from hf_discourse.evaluation.bootstrap import interval
 from hf_discourse.evaluation.figures import HEADLINE, TITLES
 from hf_discourse.publishing.cards import plain
+from hf_discourse.research.markdown import markdown, spread, with_interval
 from hf_discourse.research.studies.grid import Row
+from hf_discourse.research.studies.result_files import Result
 
-Result = dict[str, Any]
 Rows = Sequence[tuple[Row, Sequence[Result]]]
 
 _TITLES = TITLES | {"signals": "F1 with AltLex", "arguments_exact": "Argument F1"}
@@ -37,22 +37,21 @@ def dev_table(rows: Rows) -> str:
     scores = [[_dev_scores(result) for result in results] for _, results in rows]
     keys = list(dict.fromkeys(key for row in scores for run in row for key in run))
     lines = (
-        [plain(row.name), *(_spread([r[k] for r in own if k in r]) for k in keys), _steps(results)]
+        [plain(row.name), *(spread([r[k] for r in own if k in r]) for k in keys), _steps(results)]
         for (row, results), own in zip(rows, scores, strict=True)
     )
     return markdown(["Run", *map(plain, keys), "Steps"], lines)
 
 
-def markdown(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
-    rows = [f"| {' | '.join(cells)} |" for cells in (header, *lines)]
-    return "\n".join([rows[0], "|---" * len(header) + "|", *rows[1:]])
-
-
-def with_interval(scores: Sequence[dict[str, Any]], measure: str) -> str:
-    """For several seeds, the bounds are the means of theirs."""
-    bounds = zip(*(interval(each, measure) for each in scores), strict=True)
-    low, high = (100 * statistics.fmean(side) for side in bounds)
-    return f"{_spread([each[measure] for each in scores])} [{low:.0f}, {high:.0f}]"
+def synthetic_table(rows: Rows, figures: Sequence[str]) -> str:
+    """Dev beside test, for a grid with `parallel`. A run's folds are pooled."""
+    columns = [(split, figure) for split in ("dev", "test") for figure in figures]
+    lines = (
+        [plain(row.name), _kept(results), *(_pooled(results, *column) for column in columns)]
+        for row, results in rows
+    )
+    titles = (f"{_title(figure)}, {split}" for split, figure in columns)
+    return markdown(["Trained on", "Sentences kept", *titles], lines)
 
 
 def is_still_improving(training: dict[str, Any]) -> bool:
@@ -100,10 +99,23 @@ def _not_run(row: Row, figures: Sequence[str]) -> list[str]:
     return [plain(row.name), *cells, "not run"]
 
 
-def _spread(shares: Sequence[float]) -> str:
-    values = [100 * share for share in shares]
-    deviation = f" ± {statistics.stdev(values):.1f}" if len(values) > 1 else ""
-    return f"{statistics.fmean(values):.1f}{deviation}" if values else ""
+def _kept(results: Sequence[Result]) -> str:
+    """The size of the synthetic corpus, which on dev is the mean of the folds'."""
+    for split, remark in (("test", ""), ("dev", ", on dev")):
+        folds = [fold for result in results for fold in result.get(split, {}).values()]
+        if sizes := [fold["kept"]["sentences"] for fold in folds if "kept" in fold]:
+            return f"{statistics.fmean(sizes):,.0f}{remark}"
+    return "" if results else "not run"
+
+
+def _pooled(results: Sequence[Result], split: str, figure: str) -> str:
+    shares = []
+    for result in results:
+        reports = (fold["scores"] for fold in result.get(split, {}).values())
+        if folds := [report[figure] for report in reports if figure in report]:
+            sizes = [fold["gold"] + fold["predicted"] for fold in folds]
+            shares.append(statistics.fmean([fold["f1"] for fold in folds], sizes))
+    return spread(shares)
 
 
 def _steps(results: Sequence[Result]) -> str:

@@ -2,7 +2,7 @@
 # NOT RUN on these corpora: it has been tested only for a few steps, on stand-in text.
 recipe: base/tagger.yaml
 runs: runs/licensed-studies/a-heads
-results: results/licensed/a-heads
+results: results/licensed/a-heads.json
 figures: [signals]
 seeds: [1, 2, 3, 4, 5]
 rows:

@@ -2,7 +2,7 @@
 # NOT RUN on these corpora: it has been tested only for a few steps, on stand-in text.
 recipe: base/passages.yaml
 runs: runs/licensed-studies/b-passages
-results: results/licensed/b-passages
+results: results/licensed/b-passages.json
 figures: [type, explicit_sense, implicit_sense, type_accuracy, explicit_sense_accuracy, implicit_sense_accuracy]
 rows:
   - name: Majority baseline

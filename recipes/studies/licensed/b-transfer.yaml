@@ -2,7 +2,7 @@
 # NOT RUN on these corpora: it has been tested only for a few steps, on stand-in text.
 recipe: base/passages.yaml
 runs: runs/licensed-studies/b-transfer
-results: results/licensed/b-transfer
+results: results/licensed/b-transfer.json
 figures: [type, type_accuracy]
 set: {encoder: google-bert/bert-base-multilingual-cased, heads: {type: 1}}
 rows:

@@ -2,7 +2,7 @@
 # NOT RUN on these corpora: it has been tested only for a few steps, on stand-in text.
 recipe: base/parser.yaml
 runs: runs/licensed-studies/transfer
-results: results/licensed/transfer
+results: results/licensed/transfer.json
 figures: [connectives, type, explicit_sense, implicit_sense]
 rows:
   - {name: PDTB baseline, baseline: true, set: {corpora: [pdtb]}}

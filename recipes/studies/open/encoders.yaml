@@ -1,7 +1,7 @@
 # Study A's encoders with the CRF, on a fifth of GDTB. The published figures are for PDTB.
 recipe: base/tagger.yaml
 runs: runs/studies/encoders
-results: results/studies/encoders
+results: results/studies/encoders.json
 figures: [connectives, signals]
 set: {corpora: [{name: gdtb, fraction: 0.2}], eval_steps: 150, logging_steps: 150}
 rows:

@@ -1,7 +1,7 @@
 # Study A's heads and data fractions, on Chinese TED. The published figures are for CDTB.
 recipe: base/tagger.yaml
 runs: runs/studies/heads
-results: results/studies/heads
+results: results/studies/heads.json
 figures: [connectives, signals]
 rows:
   - name: Frequency baseline

@@ -1,7 +1,7 @@
 # The choice of encoder for passages.yaml, whose result files it shares. Run it with --split dev.
 recipe: base/passages.yaml
 runs: runs/studies/passages
-results: results/studies/passages
+results: results/studies/passages.json
 figures: [type, explicit_sense, implicit_sense]
 rows:
   - name: Majority baseline

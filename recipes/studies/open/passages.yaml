@@ -2,7 +2,7 @@
 # Turkish BERT trained on TDB 1.2.
 recipe: base/passages.yaml
 runs: runs/studies/passages
-results: results/studies/passages
+results: results/studies/passages.json
 figures: [type, explicit_sense, implicit_sense, type_accuracy, explicit_sense_accuracy, implicit_sense_accuracy]
 rows:
   - name: Majority baseline

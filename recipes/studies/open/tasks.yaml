@@ -1,7 +1,7 @@
 # Each task alone against the model with every head, on Chinese TED.
 recipe: base/parser.yaml
 runs: runs/studies/tasks
-results: results/studies/tasks
+results: results/studies/tasks.json
 figures: [connectives, arguments_exact, type, explicit_sense, implicit_sense]
 set: {encoder: google-bert/bert-base-chinese, corpora: [chinese-ted], num_train_epochs: 2}
 rows:

@@ -1,7 +1,7 @@
 # Monolingual, joint and zero-shot models. English is the same quarter of GDTB in every row.
 recipe: base/parser.yaml
 runs: runs/studies/transfer
-results: results/studies/transfer
+results: results/studies/transfer.json
 figures: [connectives, type, explicit_sense, implicit_sense]
 rows:
   - {name: English baseline, baseline: true, set: {corpora: [{name: gdtb, fraction: 0.25}]}}

@@ -1,0 +1,95 @@
+"""Tables of one model's scores."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any
+
+from hf_discourse.core.document import TYPES
+from hf_discourse.evaluation.figures import HEADLINE, TITLES, headline
+from hf_discourse.publishing.cards import percent
+from hf_discourse.research.markdown import change, markdown
+
+Report = dict[str, Any]
+Scores = dict[str, dict[str, Report]]
+"""By split, then by corpus."""
+
+MAIN_CORPORA = {
+    "gdtb": "English, GDTB",
+    "chinese-ted": "Chinese TED",
+    "ted-mdb-tr": "Turkish, TED-MDB",
+}
+_DETAILS = {
+    "Whole-relation F1, connective ignored": ("relations_ignoring_connective", "f1"),
+    "Arguments, exact": ("arguments_exact", "f1"),
+    "Arguments, 70%": ("arguments_partial", "f1"),
+    "Explicit level-2 accuracy": ("explicit_sense_level2", "accuracy"),
+    "Implicit level-2 accuracy": ("implicit_sense_level2", "accuracy"),
+}
+
+
+def summary_table(scores: Scores) -> str:
+    lines = ([title, *_headline(scores["test"][name])] for name, title in MAIN_CORPORA.items())
+    return markdown(["Corpus", *TITLES.values()], lines)
+
+
+def headline_table(scores: Scores) -> str:
+    def cells(report: Report) -> list[str]:
+        return [str(report.get("relations", {}).get("gold", "")), *_headline(report)]
+
+    return _by_corpus(scores, ["Relations", *TITLES.values()], cells)
+
+
+def details_table(scores: Scores) -> str:
+    def cells(report: Report) -> list[str]:
+        shares = (percent(report[part][measure]) for part, measure in _DETAILS.values())
+        return [*shares, str(report["coverage"]["in_no_window"])]
+
+    return _by_corpus(scores, [*_DETAILS, "In no window"], cells, MAIN_CORPORA)
+
+
+def by_type_table(scores: Scores) -> str:
+    def cells(report: Report) -> Iterable[str]:
+        return (percent(report["relations"]["by_type"].get(kind, {}).get("f1")) for kind in TYPES)
+
+    return _by_corpus(scores, TYPES, cells, MAIN_CORPORA)
+
+
+def stock_pipeline_table(corpora: dict[str, Any]) -> str:
+    lines = (
+        [name, percent(stock), change(100 * (stock - each["crf"]["f1"]), 1)]
+        for name, each in corpora.items()
+        for stock in [each["stock"]["f1"]]
+    )
+    return markdown(["Corpus", "Stock pipeline", "Against `parse --only connectives`"], lines)
+
+
+def lexicon_groups_table(groups: dict[str, list[dict[str, Any]]]) -> str:
+    lines = (
+        [
+            name,
+            *(f"{group['Pooled F1']:.1f} ({group['Gold']:.0f})" for group in (listed, unlisted)),
+            f"{every['Pooled F1']:.1f}",
+            f"{every['r with share']:.2f}",
+        ]
+        for name, (listed, unlisted, every) in groups.items()
+    )
+    titles = ["F1 in the lexicon (gold spans)", "Outside it", "All"]
+    return markdown(["Corpus", *titles, "*r* of F1 with the share of other uses"], lines)
+
+
+def _headline(report: Report) -> list[str]:
+    return [percent(headline(report).get(figure)) for figure in HEADLINE]
+
+
+def _by_corpus(
+    scores: Scores,
+    titles: Sequence[str],
+    cells: Callable[[Report], Iterable[str]],
+    only: Collection[str] | None = None,
+) -> str:
+    lines = (
+        [name, split, *cells(report)]
+        for split in ("test", "dev")
+        for name, report in scores.get(split, {}).items()
+        if only is None or name in only
+    )
+    return markdown(["Corpus", "Split", *titles], lines)
