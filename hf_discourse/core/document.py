@@ -1,6 +1,6 @@
 """A text and its relations: the type that every reader, model, scorer and writer shares."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
@@ -27,6 +27,9 @@ class Relation:
     senses: tuple[str, ...] = ()
     score: float | None = None
     source_senses: tuple[str, ...] = ()
+    level3: str | None = None
+    """Which way the first sense runs, such as `Reason`. None where it is symmetric or unknown."""
+    connective_score: float | None = None
     _text: str = field(default="", repr=False, compare=False, kw_only=True)
 
     @property
@@ -50,6 +53,8 @@ class Relation:
             "arg2": [list(span) for span in self.arg2],
             "senses": list(self.senses),
             "score": self.score,
+            "level3": self.level3,
+            "connective_score": self.connective_score,
         }
         if self.source_senses:
             record["source_senses"] = list(self.source_senses)
@@ -69,12 +74,26 @@ class Document:
     layers: frozenset[str] = LAYERS
     uncertain: Spans = ()
     """Where a connective, or the start of an Arg2, may have gone unmarked."""
+    unattached: tuple[Relation, ...] = ()
+    """Relations whose connective has no Arg1 in the text or in reach."""
+    meta: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """What else is known of the text, such as the other fields of its row."""
+    convention: str | None = field(default=None, compare=False)
+    """The annotation convention that its relations follow, where that is known."""
     _repr_html_: ClassVar[Callable[["Document"], str]]
     """How a notebook draws it. The package's root supplies this, as pages are a higher layer."""
 
     def __post_init__(self) -> None:
-        bound = tuple(replace(relation, _text=self.text) for relation in self.relations)
-        object.__setattr__(self, "relations", bound)
+        for name in ("relations", "unattached"):
+            bound = tuple(replace(relation, _text=self.text) for relation in getattr(self, name))
+            object.__setattr__(self, name, bound)
+
+    @property
+    def all_relations(self) -> tuple[Relation, ...]:
+        """`relations` and `unattached` together, in text order if there are any of the latter."""
+        if not self.unattached:
+            return self.relations
+        return tuple(sorted(self.relations + self.unattached, key=text_order))
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON Lines record of this document, which `formats.jsonl` reads back."""
@@ -83,6 +102,12 @@ class Document:
             "text": self.text,
             "relations": [relation.to_dict() for relation in self.relations],
         }
+        if self.unattached:
+            record["unattached"] = [relation.to_dict() for relation in self.unattached]
+        if self.meta:
+            record["meta"] = dict(self.meta)
+        if self.convention:
+            record["convention"] = self.convention
         if self.layers != LAYERS:
             record["layers"] = sorted(self.layers)
         if self.uncertain:
@@ -106,13 +131,19 @@ def move_spans(relation: Relation, move: Callable[[Spans], Spans]) -> Relation:
     )
 
 
+def map_relations(document: Document, change: Callable[[Relation], Relation]) -> Document:
+    return replace(
+        document,
+        relations=tuple(map(change, document.relations)),
+        unattached=tuple(map(change, document.unattached)),
+    )
+
+
 def edit_document(document: Document, edits: Iterable[Edit]) -> Document:
     """Edit the text and move every span with it."""
     text, offsets = apply_edits(document.text, edits)
-    relations = tuple(move_spans(relation, offsets.move) for relation in document.relations)
-    return replace(
-        document, text=text, relations=relations, uncertain=offsets.move(document.uncertain)
-    )
+    moved = map_relations(document, lambda relation: move_spans(relation, offsets.move))
+    return replace(moved, text=text, uncertain=offsets.move(document.uncertain))
 
 
 def text_order(relation: Relation) -> tuple[Spans, Spans]:

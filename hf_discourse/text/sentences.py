@@ -1,16 +1,58 @@
 """Where sentences begin."""
 
+from collections.abc import Iterator
+
 import regex
 from sentencex import get_sentence_boundaries
 
 # Chunks keep the splitter's time linear in the text's length.
 _CHUNK = regex.compile(r"[^\n]{1,5000}(?=\n|\Z)|[^\n]{1,5000}[.!?。！？]|[^\n]{1,5000}")
+# The splitter knows neither Turkish abbreviations nor ordinals written with a period.
+_TITLES = "Alb|Apt|Arş|Av|Bkz|Bul|Cad|Doç|Dr|Dt|Ecz|Gör|Hz|Mah|Müh|Op|Öğr|Örn|Prof|Sn|Sok|Uzm|Yrd"
+_FALSE_END = regex.compile(
+    rf"""
+      (?<=\b(?:{_TITLES}|{_TITLES.upper()}|bkz|örn)\.\ ?)
+    | (?<=\b(?:vb|vs|vd|yy|sf)\.\ ?)\P{{Lu}}
+    | (?<=^\ ?(?:[0-9]{{1,3}}\.|[IVX]{{1,5}}\.){{1,4}}\ ?)  # an item's number
+    | (?<=["'”’»“]\ )\p{{Ll}}  # the clause that reports a quotation
+    """,
+    regex.VERBOSE,
+)
+_AFTER_ORDINAL = regex.compile(r"(?<=(?<![\w.,:%$€£])(?:[0-9]{1,3}|[IVX]{1,5})\. ?)")
+# English writes no ordinal with a period, so there a number can end a sentence.
+_ENGLISH = regex.compile(r"(?i)\b(?:the|and|of|is|were|we|it|to|that|he|she|they)\b")
+_AFTER_WIDE_STOP = regex.compile(r"(?<=[。！？] ?|。[”」] ?)(?=\w)")
+_UNQUOTED = regex.compile(r"""[^"“”„«»「」『』'‘’]|(?<=\w)['’](?=\w)""")
+_OPENING_QUOTES = regex.compile(r"""(?r)(?:(?<!\S)["'»]+|[“„«「『‘]+|« )$""")
 
 
-def sentence_starts(text: str) -> list[int]:
-    """A line end always ends a sentence, so unwrap the text first."""
-    return [
-        chunk.start() + sentence["start_index"]
-        for chunk in _CHUNK.finditer(text)
-        for sentence in get_sentence_boundaries("en", chunk[0])
+def sentence_starts(text: str, mended: bool = True) -> list[int]:
+    """A line end always ends a sentence, so unwrap the text first.
+
+    Without `mended`, these are the splitter's own, which models before format 3 were trained on.
+    """
+    split = _mended if mended else _split
+    return [chunk.start() + start for chunk in _CHUNK.finditer(text) for start in split(chunk[0])]
+
+
+def _split(line: str) -> list[int]:
+    return [sentence["start_index"] for sentence in get_sentence_boundaries("en", line)]
+
+
+def _mended(line: str) -> list[int]:
+    starts = {*_through_quotations(line), *(m.start() for m in _AFTER_WIDE_STOP.finditer(line))}
+    has_ordinals = not _ENGLISH.search(line)
+    return [0] + [
+        start
+        for start in sorted(starts - {0})
+        if not (_FALSE_END.match(line, start) or (has_ordinals and _AFTER_ORDINAL.match(line, start)))
     ]
+
+
+def _through_quotations(line: str) -> Iterator[int]:
+    """The splitter keeps a quotation whole, however many sentences it has, so it is shown none."""
+    kept = [match.start() for match in _UNQUOTED.finditer(line)]
+    for index in _split("".join(line[place] for place in kept))[1:]:
+        if index < len(kept):
+            opening = _OPENING_QUOTES.search(line, max(0, kept[index] - 4), kept[index])
+            yield opening.start() if opening else kept[index]

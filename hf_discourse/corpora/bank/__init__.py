@@ -1,0 +1,1 @@
+"""The model-labelled discourse bank and checklist: their texts, labels and checks."""

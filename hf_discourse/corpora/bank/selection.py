@@ -1,0 +1,143 @@
+"""Choosing passages of real text to label, and the split that each belongs to."""
+
+import random
+import zlib
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+import regex
+
+from hf_discourse.corpora.bank.extraction import EXTRACTORS, Block, join
+from hf_discourse.corpora.bank.records import Record, checksum
+from hf_discourse.text.sentences import sentence_starts
+
+_NTREX_CODES = {
+    "ar": "ref.arb",
+    "de": "ref.deu",
+    "en": "src.eng",
+    "es": "ref.spa",
+    "fr": "ref.fra",
+    "ja": "ref.jpn",
+    "ko": "ref.kor",
+    "pt": "ref.por",
+    "ru": "ref.rus",
+    "tr": "ref.tur",
+    "zh": "ref.zho-CN",
+    "zh-Hant": "ref.zho-TW",
+}
+_GUIDE_FOLDERS = {"en": "", "zh": "zh-hans/", "zh-Hant": "zh-hant/"}
+_GUIDE_SPLITS = {"finding-users": "test", "getting-paid": "test", "building-community": "dev"}
+_FIRST_NTREX_TEST = 100
+GENRES = {
+    "cmrc2018": "encyclopaedia",
+    "d2l-tr": "textbook",
+    "global-asp": "story",
+    "ntrex": "news",
+    "onestop": "news",
+    "opensource-guide": "advice",
+    "parlamint-tr": "speech",
+    "transcripts": "speech",
+    "xquad": "encyclopaedia",
+}
+_MARKUP = regex.compile(r"[$\\{}|<>]|:\w*(?:ref|cite|label|tab)\w*:|https?:|…|\.\.\.")
+_ENGLISH = regex.compile(r"\b(?:the|and|you|that)\b")
+_LATIN, _HAN = regex.compile("[A-Za-z]"), regex.compile(r"\p{Han}")
+_SHORTEST, _LONG_ENOUGH = 6, 20
+
+
+def split_of(source: str, file: str, part: str) -> str:
+    """It depends only on what translations of a document share."""
+    name = Path(file).stem
+    if source == "ntrex":
+        return "test" if int(part) >= _FIRST_NTREX_TEST else "dev" if int(part) % 9 == 4 else "train"
+    if source == "opensource-guide":
+        return _GUIDE_SPLITS.get(name, "train")
+    return split_by_hash({"global-asp": name[:4], "xquad": part}.get(source, name + part))
+
+
+def split_by_hash(key: str) -> str:
+    return {0: "test", 1: "dev"}.get(zlib.crc32(key.encode()) % 10, "train")
+
+
+def choose(
+    source: str,
+    language: str,
+    root: Path,
+    sentences: dict[str, float],
+    taken: Collection[Record],
+) -> list[tuple[Record, list[Block]]]:
+    """Passages that are not yet taken, with about so many sentences of each split."""
+    ids = {record["id"] for record in taken}
+    passages = [p for p in _passages(source, language, root) if p[0]["id"] not in ids]
+    random.Random(f"{source}:{language}").shuffle(passages)
+    chosen = []
+    for split, wanted in sentences.items():
+        for record, blocks in passages:
+            if record["split"] == split and wanted > (size := _sentences(blocks)) / 2:
+                chosen.append((record, blocks))
+                wanted -= size
+    return chosen
+
+
+def _files(source: str, language: str, root: Path) -> list[Path]:
+    pattern = {
+        "cmrc2018": "squad-style-data/*trial.json",
+        "d2l-tr": "chapter_*/*.md",
+        "global-asp": f"{language}/[0-9]*.md",
+        "ntrex": f"NTREX-128/*{_NTREX_CODES[language]}.txt",
+        "onestop": "*/Adv-Txt/*.txt",
+        "opensource-guide": f"_articles/{_GUIDE_FOLDERS.get(language, language + '/')}[a-z]*.md",
+        "parlamint-tr": "*/*.xml",
+        "transcripts": "*.md",
+        "xquad": f"xquad.{language}.json",
+    }[source]
+    return sorted(root.glob(pattern))
+
+
+def _passages(source: str, language: str, root: Path) -> Iterator[tuple[Record, list[Block]]]:
+    for path in _files(source, language, root):
+        file = path.relative_to(root).as_posix()
+        for part, blocks in EXTRACTORS[source](path).items():
+            for start, end in _runs(blocks, whole=source in ("ntrex", "global-asp")):
+                text = join(blocks[start:end])
+                if _is_in(language, text):
+                    record = {
+                        "id": f"{language[:2]}_{source}_{checksum(text)[:8]}",
+                        "split": split_of(source, file, part),
+                        "language": language,
+                        "source": source,
+                        "genre": GENRES[source],
+                        "file": file,
+                        "part": part,
+                        "blocks": [start, end],
+                        "checksum": checksum(text),
+                    }
+                    yield record, blocks[start:end]
+
+
+def _runs(blocks: list[Block], whole: bool) -> Iterator[tuple[int, int]]:
+    """Stretches of plain prose, which end before a heading once they are long enough."""
+    if whole:
+        yield 0, len(blocks)
+        return
+    start = size = 0
+    for index, block in enumerate([*blocks, Block("")]):
+        broken = not block.text or bool(_MARKUP.search(block.text))
+        if broken or size >= _LONG_ENOUGH or (block.kind == "heading" and size >= 2 * _SHORTEST):
+            if size >= _SHORTEST and size >= 1.5 * (index - start):
+                yield start, index
+            start, size = index + broken, 0
+        size += 0 if broken else _sentences([block])
+
+
+def _sentences(blocks: list[Block]) -> int:
+    return sum(len(sentence_starts(block.text)) for block in blocks if block.kind != "heading")
+
+
+def _is_in(language: str, text: str) -> bool:
+    """Some translations leave passages in English, and the transcripts come in two languages."""
+    if language.startswith("zh") and 8 * len(_LATIN.findall(text)) > len(text):
+        return False
+    if language == "en" and _HAN.search(text):
+        return False
+    return (150 * len(_ENGLISH.findall(text)) > len(text)) == (language == "en")
