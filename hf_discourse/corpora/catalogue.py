@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from hf_discourse.corpora import folders, ted
+from hf_discourse.corpora.bank.origins import BANK_ORIGINS
+from hf_discourse.corpora.bank.reading import read_bank
 from hf_discourse.corpora.corpus import Origin, Splits
 from hf_discourse.corpora.gdtb import read_gdtb
 from hf_discourse.corpora.sample import read_sample
@@ -20,9 +22,12 @@ RESTRICTED = "restricted"
 class Entry:
     origin: Origin
     folders: tuple[str, ...]
-    """Where to look, under the data folder. The first is where a download goes."""
+    """Where to look, under the data folder. The first is where a download goes. With none, the
+    reader is given the data folder itself."""
     read: Callable[[Path, list[Note], str], Splits]
     native_encoding: str = "utf-8"
+    is_tokenised: bool = True
+    """Whether its spacing and span edges may need to be normalised."""
 
 
 def data_folder(given: Path | str | None = None) -> Path:
@@ -57,6 +62,7 @@ CATALOGUE = {
             "https://github.com/amir-zeldes/gum",
             "Annotations are CC BY 4.0. Texts are licensed by genre, some as non-commercial and "
             "share-alike; the repository's LICENSE.txt lists them and names the annotators.",
+            convention="gdtb",
         ),
         ("gum",),
         read_gdtb,
@@ -68,6 +74,7 @@ CATALOGUE = {
             "cc-by-4.0",
             "Long et al., LREC 2020",
             "https://github.com/tjunlp-lab/Shallow-Discourse-Annotation-for-Chinese-TED-Talks",
+            convention="chinese-ted",
         ),
         ("chinese-ted",),
         ted.read_chinese_ted,
@@ -82,6 +89,7 @@ CATALOGUE = {
                 "https://github.com/MurathanKurfali/Ted-MDB-Annotations",
                 "The train split, talks 1927 and 1971, is DISRPT's dev split, so a model trained "
                 "on it is not a result under DISRPT's rules.",
+                convention="ted-mdb",
             ),
             ("ted-mdb",),
             partial(ted.read_ted_mdb, code),
@@ -104,10 +112,15 @@ CATALOGUE = {
             "apache-2.0",
             "the hf-discourse project",
             remark="Written and labelled by a language model.",
+            model_labelled=True,
         ),
         (),
         read_sample,
     ),
+    **{
+        name: Entry(origin, (), partial(read_bank, name), is_tokenised=False)
+        for name, origin in BANK_ORIGINS.items()
+    },
 }
 OPEN_CORPORA = tuple(name for name, entry in CATALOGUE.items() if entry.origin.url)
 

@@ -5,8 +5,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from hf_discourse.corpora.bank.origins import BANK_ORIGINS
+from hf_discourse.corpora.bank.reading import source_names
 from hf_discourse.corpora.catalogue import CATALOGUE, OPEN_CORPORA
-from hf_discourse.corpora.sources import CHECKSUMS
+from hf_discourse.corpora.sources import CHECKSUMS, source_folder
 from hf_discourse.storage.files import write_json
 
 
@@ -27,4 +29,12 @@ def write_checksums(data_dir: Path) -> None:
             path.relative_to(data_dir).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
             for path in sorted({*opened, *root.glob("LICENSE*")})
         }
+    for name in BANK_ORIGINS:
+        if names := source_names(name):
+            checksums[name] = {file: _checksum(data_dir, file) for file in names}
     write_json(CHECKSUMS, checksums)
+
+
+def _checksum(data_dir: Path, name: str) -> str:
+    folder, _, path = name.partition("/")
+    return hashlib.sha256((source_folder(data_dir, folder) / path).read_bytes()).hexdigest()

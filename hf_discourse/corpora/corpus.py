@@ -27,6 +27,9 @@ class Origin:
     remark: str = ""
     dataset: str = ""
     """The Hub dataset that it was loaded from, if any."""
+    convention: str | None = None
+    """The annotation convention that it follows."""
+    model_labelled: bool = False
 
 
 @dataclass(frozen=True)

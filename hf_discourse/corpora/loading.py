@@ -9,6 +9,7 @@ from pathlib import Path
 import regex
 from pydantic import TypeAdapter, ValidationError
 
+from hf_discourse.core.document import Document
 from hf_discourse.corpora.catalogue import CATALOGUE, OPEN_CORPORA, RESTRICTED, Entry, data_folder
 from hf_discourse.corpora.conventions import normalise
 from hf_discourse.corpora.corpus import DESCRIPTION, MANIFEST, Corpus, Origin
@@ -45,7 +46,8 @@ def load_corpus(
         root = (
             Path(own_copy).expanduser() if own_copy else _find(key, data_folder(data_dir), download)
         )
-        return _finish(_read_named(key, CATALOGUE[key], root, encoding), spec)
+        entry = CATALOGUE[key]
+        return _finish(_read_named(key, entry, root, encoding), spec, entry.is_tokenised)
     path = Path(spec).expanduser()
     if path.exists() and not (path / MANIFEST).is_file():
         return _finish(_read_unnamed(path, encoding), spec)
@@ -116,9 +118,9 @@ def _described(path: Path, name: str) -> Origin:
 
 def _find(name: str, data_dir: Path, download: bool) -> Path:
     entry = CATALOGUE[name]
-    if not entry.folders:
+    if not entry.folders and not source_files(name):
         return Path()
-    place = data_dir / entry.folders[0]
+    place = data_dir.joinpath(*entry.folders[:1])
     if entry.origin.license == RESTRICTED:
         if found := next((data_dir / f for f in entry.folders if (data_dir / f).is_dir()), None):
             return found
@@ -139,9 +141,13 @@ def _find(name: str, data_dir: Path, download: bool) -> Path:
     return place
 
 
-def _finish(corpus: Corpus, spec: str) -> Corpus:
+def _finish(corpus: Corpus, spec: str, is_tokenised: bool = True) -> Corpus:
+    def finished(document: Document) -> Document:
+        document = normalise(document) if is_tokenised else document
+        return replace(document, convention=document.convention or corpus.origin.convention)
+
     splits = {
-        split: [normalise(document) for document in corpus.splits[split]]
+        split: [finished(document) for document in corpus.splits[split]]
         for split in SPLIT_NAMES
         if corpus.splits.get(split)
     }

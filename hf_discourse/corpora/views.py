@@ -59,7 +59,8 @@ def _connective_rows(document: Document) -> Iterator[Row]:
         read = end
     # Single line ends only wrap the text, and no sentence starts inside a connective.
     unwrapped = regex.sub(r"(?<!\n\s*)\n(?!\s*\n)", " ", text)
-    starts = [s for s in sentence_starts(unwrapped) if not any(a < s < b for a, b, _ in tagged)]
+    found = sentence_starts(unwrapped, mended=False)  # so that rows stay as they were released
+    starts = [s for s in found if not any(a < s < b for a, b, _ in tagged)]
     sentences = groupby(tokens, key=lambda token: bisect_right(starts, token[0]))
     for number, (_, sentence) in enumerate(sentences, start=1):
         _, words, tags = zip(*sentence, strict=True)

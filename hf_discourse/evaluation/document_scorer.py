@@ -15,6 +15,8 @@ from hf_discourse.core.document import (
 )
 from hf_discourse.core.senses import LEVEL2, level1
 from hf_discourse.core.spans import Spans, subtract
+from hf_discourse.evaluation.calibration import Judged, calibration_error
+from hf_discourse.evaluation.checklist import score_checklist
 from hf_discourse.evaluation.counts import prf
 from hf_discourse.evaluation.metrics import MISSED, Classification, ExactMatch
 
@@ -54,7 +56,18 @@ def score_parses(gold: Sequence[Document], predicted: Sequence[Document]) -> dic
         for name, bare in (("relations", False), ("relations_ignoring_connective", True)):
             wholes = [(_wholes(a, bare), _wholes(b, bare)) for a, b in pairs]
             report[name] = _score_wholes(wholes, _same_relation)
+        if judged := [pair for a, b in pairs for pair in judge(a, b) if pair[0].score is not None]:
+            report["calibration"] = {"error": calibration_error(judged), "relations": len(judged)}
+    if kinds := score_checklist(having("connectives")):
+        report["checklist"] = kinds
     return report
+
+
+def judge(gold: Document, predicted: Document) -> list[Judged]:
+    """Each predicted relation, and whether it is wholly right, its own connective aside."""
+    right = set(_wholes(gold, without_connective=True))
+    found = _wholes(predicted, without_connective=True)
+    return [(r, whole in right) for r, whole in zip(predicted.all_relations, found, strict=True)]
 
 
 def score_labels(
@@ -98,7 +111,7 @@ def sense_task(relation: Relation) -> str:
 
 def _score_signals(pairs: list[tuple[Document, Document]], *kinds: str) -> dict[str, Any]:
     def parts(document: Document) -> list[str]:
-        relations = (r for r in document.relations if signal_type(r) in kinds)
+        relations = (r for r in document.all_relations if signal_type(r) in kinds)
         return sorted({f"{start}..{end}" for r in relations for start, end in r.connective})
 
     return ExactMatch().compute(
@@ -118,7 +131,7 @@ def _wholes(document: Document, without_connective: bool = False) -> list[_Whole
             letters(r.arg1, r),
             letters(r.arg2, r),
         )
-        for r in document.relations
+        for r in document.all_relations
     ]
 
 

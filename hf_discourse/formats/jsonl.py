@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from hf_discourse.core.document import LAYERS, TYPES, Document, Relation
-from hf_discourse.core.senses import to_pdtb, to_pdtb_senses
+from hf_discourse.core.senses import LEVEL3, to_level3, to_pdtb, to_pdtb_senses
 from hf_discourse.core.spans import Spans
 from hf_discourse.errors import error_at
 from hf_discourse.storage.files import read_lines
@@ -60,7 +60,23 @@ def from_record(record: dict[str, Any]) -> Document:
         raise ValueError(f'expected "layers" to list some of {", ".join(sorted(LAYERS))}')
     relations = tuple(_relation(fields, len(record["text"])) for fields in record["relations"])
     uncertain = _spans(record.get("uncertain") or [], "uncertain", len(record["text"]))
-    return Document(record["id"], record["text"], relations, frozenset(layers), uncertain)
+    unattached, meta = record.get("unattached") or [], record.get("meta") or {}
+    if not _is_list_of(unattached, dict) or any(fields.get("arg1") for fields in unattached):
+        raise ValueError('expected a list of relations with no arg1 under "unattached"')
+    if not isinstance(meta, dict):
+        raise ValueError('expected an object under "meta"')
+    if not isinstance(record.get("convention"), str | None):
+        raise ValueError('expected a string under "convention"')
+    return Document(
+        record["id"],
+        record["text"],
+        relations,
+        frozenset(layers),
+        uncertain,
+        tuple(_relation(fields, len(record["text"])) for fields in unattached),
+        meta,
+        record.get("convention"),
+    )
 
 
 def _relation(fields: dict[str, Any], text_length: int) -> Relation:
@@ -71,8 +87,12 @@ def _relation(fields: dict[str, Any], text_length: int) -> Relation:
         raise ValueError(f"expected a list of PDTB senses, found {senses!r}")
     if not _is_list_of(source_senses, str):
         raise ValueError('expected a list of strings under "source_senses"')
-    if type(fields.get("score")) not in (int, float, type(None)):
-        raise ValueError(f"expected a number as the score, found {fields['score']!r}")
+    for key in ("score", "connective_score"):
+        if type(fields.get(key)) not in (int, float, type(None)):
+            raise ValueError(f"expected a number as the {key}, found {fields[key]!r}")
+    level3 = fields.get("level3") or next(map(to_level3, senses), None)
+    if level3 and level3 not in LEVEL3.get(next(map(to_pdtb, senses), None) or "", ()):
+        raise ValueError(f"{level3!r} is not a level 3 of the first sense in {senses!r}")
     connective, arg1, arg2 = (
         _spans(fields.get(key) or [], key, text_length) for key in ("connective", "arg1", "arg2")
     )
@@ -84,6 +104,8 @@ def _relation(fields: dict[str, Any], text_length: int) -> Relation:
         to_pdtb_senses(senses),
         fields.get("score"),
         tuple(source_senses),
+        level3,
+        fields.get("connective_score"),
     )
 
 

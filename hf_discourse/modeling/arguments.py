@@ -14,14 +14,16 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from hf_discourse.modeling.distances import Distance, positions
 from hf_discourse.text.pieces import Cue
 
-ANCHOR_KINDS = ("Explicit", "AltLex", "site")
-EXPLICIT, ALTLEX, SITE = range(3)
+# Before format 3, an Explicit connective is always cut out of its Arg2, and an AltLex kept in.
+ANCHOR_KINDS = ("cut out", "kept in", "site")
+CUT_OUT, KEPT_IN, SITE = range(3)
 FORBIDDEN = -1e4
 CANDIDATES = 8
 PARTNER_REACH = 96  # pieces between the two halves of a paired connective
 _START1, _END1, _START2, _END2 = range(4)
 _PAIRS = ((_START1, _END1), (_START2, _END2), (_END1, _START2), (_START1, _END2))
 _MATCH_WIDTH = 32
+_LONE_SCALE = 3  # one logit stands in for all that an Arg1 would add
 
 
 @dataclass(frozen=True)
@@ -46,9 +48,9 @@ class Anchors:
 
 
 def allowed_pointers(cues: Tensor, anchors: Anchors) -> Tensor:
-    """(anchor, pointer, length): word edges, outside an explicit connective."""
+    """(anchor, pointer, length): word edges, outside a connective that is cut out."""
     cues = cues[anchors.rows]
-    blocked = anchors.pieces & (anchors.kinds == EXPLICIT)[:, None]
+    blocked = anchors.pieces & (anchors.kinds == CUT_OUT)[:, None]
     # Beside a suffix connective, an argument's edge lies inside a word.
     starts = (cues[..., Cue.WORD_START] | blocked.roll(1, 1) & cues[..., Cue.WORD]) & ~blocked
     ends = (cues[..., Cue.WORD_END] | blocked.roll(-1, 1) & cues[..., Cue.WORD]) & ~blocked
@@ -75,8 +77,11 @@ class PairScorer(nn.Module):
 
 
 class ArgumentHead(nn.Module):
-    def __init__(self, width: int) -> None:
+    """With `is_format3`, an Arg2 with no Arg1 is scored whole too, and `_misfits` are ruled out."""
+
+    def __init__(self, width: int, is_format3: bool = False) -> None:
         super().__init__()
+        self._is_format3 = is_format3
         inner = width * 3 // 4
         self.edges = nn.Linear(width, 2)
         nn.init.constant_(self.edges.bias, -2.5)
@@ -115,34 +120,46 @@ class ArgumentHead(nn.Module):
         return binary_cross_entropy_with_logits(logits, edges[known].float(), reduction="sum")
 
     def loss(self, features: Tensor, cues: Tensor, anchors: Anchors, gold: Tensor) -> Tensor:
-        """`gold` is (anchor, pointer), or -1 throughout where Arg1 lies before the window."""
-        pointer_logits, _, joint = self._score(features, cues, anchors, gold)
-        held = gold[:, 0] >= 0
+        """`gold` is (anchor, pointer). Arg1's are -1 where the window does not hold it."""
+        pointer_logits, _, both, lone = self._score(features, cues, anchors, gold)
+        joint = torch.cat([both, lone if self._is_format3 else lone[:, -1:]], dim=1)
         # Gold pieces are each pointer's first candidate, so the gold combination is the first.
-        target = torch.where(held, 0, joint.shape[1] - 1)
+        target = torch.where(gold[:, 0] >= 0, 0, both.shape[1])
         possible = joint.gather(1, target[:, None]).squeeze(1) > FORBIDDEN / 2
-        held &= possible
-        alone = cross_entropy(
-            pointer_logits[held].flatten(0, 1), gold[held].flatten(), reduction="sum"
-        )
+        known = (gold >= 0) & possible[:, None]
+        alone = cross_entropy(pointer_logits[known], gold[known], reduction="sum")
         return cross_entropy(joint[possible], target[possible], reduction="sum") + alone / 3
 
     def decode(
         self, features: Tensor, cues: Tensor, anchors: Anchors, may_lack_arg1: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """Inclusive pointers (anchor, 4) and their probability, which is 0 where none will do."""
-        _, candidates, joint = self._score(features, cues, anchors, None)
-        best_logit, best = joint[:, :-1].max(dim=1)
-        shares = joint.softmax(dim=1)
-        found = (best_logit > FORBIDDEN / 2) & ~(may_lack_arg1 & (shares[:, -1] > 0.5))
-        chosen = torch.stack(torch.unravel_index(best, (candidates.shape[2],) * 4), dim=1)
+        """Inclusive pointers (anchor, 4) and their probability, which is 0 where none will do.
+
+        Where a connective has no Arg1, that argument's pointers are -1.
+        """
+        _, candidates, both, lone = self._score(features, cues, anchors, None)
+        count = candidates.shape[2]
+        if not self._is_format3:  # its one logit for "no Arg1" is shared among the Arg2s
+            ordered = lone[:, :-1] > FORBIDDEN / 2
+            lone = (lone[:, :-1].log_softmax(dim=1) + lone[:, -1:]).masked_fill(~ordered, FORBIDDEN)
+        shares = torch.cat([both, lone], dim=1).softmax(dim=1)
+        lacking = may_lack_arg1 & (shares[:, both.shape[1] :].sum(dim=1) > 0.5)
+        lacking |= (both.amax(dim=1) < FORBIDDEN / 2) & (anchors.kinds != SITE)
+        logits = torch.cat([both, lone], dim=1)
+        best = torch.where(lacking, both.shape[1] + lone.argmax(dim=1), both.argmax(dim=1))
+        chosen = torch.stack(torch.unravel_index(best % count**4, (count,) * 4), dim=1)
         pointers = candidates.gather(2, chosen[..., None]).squeeze(2)
+        pointers[lacking, :2] = -1
+        found = logits.gather(1, best[:, None]).squeeze(1) > FORBIDDEN / 2
         return pointers, shares.gather(1, best[:, None]).squeeze(1).clamp(min=1e-6) * found
 
     def _score(
         self, features: Tensor, cues: Tensor, anchors: Anchors, gold: Tensor | None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """Pointer logits, candidates (anchor, 4, k), and joint logits (anchor, k**4 + 1)."""
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """Pointer logits, candidates (anchor, 4, k), and logits with an Arg1 (k**4) and without.
+
+        Before format 3, the latter end with one more: the logit of having no Arg1 at all.
+        """
         # Keys are made only for the windows that hold an anchor.
         used, rows = anchors.rows.unique(return_inverse=True)
         allowed = allowed_pointers(cues, anchors)
@@ -174,10 +191,33 @@ class ArgumentHead(nn.Module):
         joint = _layout_logits(candidates, layout)
         for pointer in range(4):
             joint = joint + _spread(own[:, pointer], pointer)
+        scores = {}
         for scorer, pair in zip(self.pairs, _PAIRS, strict=True):
-            scores = scorer(*([value[:, pointer] for pointer in pair] for value in values))
-            joint = joint + _spread(scores, *pair)
-        return logits, candidates, torch.cat([joint.flatten(1), layout[:, 3:]], dim=1)
+            scores[pair] = scorer(*([value[:, pointer] for pointer in pair] for value in values))
+            joint = joint + _spread(scores[pair], *pair)
+        lone = own[:, _START2, :, None] + own[:, _END2, None] + scores[_START2, _END2]
+        disordered = candidates[:, _START2, :, None] > candidates[:, _END2, None]
+        if not self._is_format3:
+            lone = lone.masked_fill(disordered, FORBIDDEN).flatten(1)
+            return logits, candidates, joint.flatten(1), torch.cat([lone, layout[:, 3:]], dim=1)
+        misfits, misfit_arg2 = _misfits(candidates, cues[rows], anchors)
+        barred = disordered | misfit_arg2 | (anchors.kinds == SITE)[:, None, None]
+        lone = (lone + _LONE_SCALE * layout[:, 3, None, None]).masked_fill(barred, FORBIDDEN)
+        return logits, candidates, joint.masked_fill(misfits, FORBIDDEN).flatten(1), lone.flatten(1)
+
+
+def _misfits(candidates: Tensor, cues: Tensor, anchors: Anchors) -> tuple[Tensor, Tensor]:
+    """The combinations, and the Arg2s, that run over a line, run backward or miss a converb."""
+    lines = cues[..., Cue.PARAGRAPH_START].cumsum(dim=1).gather(1, candidates.flatten(1))
+    lines = lines.view_as(candidates)
+    arg1, arg2 = (lines[:, a, :, None] != lines[:, b, None] for a, b in _PAIRS[:2])
+    first, last = anchors.first[:, None, None], anchors.last[:, None, None]
+    misses = (candidates[:, _START2, :, None] > last) | (candidates[:, _END2, None] < first)
+    arg2 = arg2 | (misses & (anchors.kinds == KEPT_IN)[:, None, None])
+    backward = candidates[:, _END1, :, None] >= candidates[:, _START2, None]
+    backward = backward & (anchors.kinds == SITE)[:, None, None]
+    combined = _spread(arg1, _START1, _END1) | _spread(arg2, _START2, _END2)
+    return combined | _spread(backward, _END1, _START2), arg2
 
 
 def _spread(values: Tensor, *pointers: int) -> Tensor:

@@ -20,7 +20,7 @@ from hf_discourse.modeling.lora import merge_factors, stored_factors
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.storage.fetching import fetch_model
 from hf_discourse.storage.model_files import ADAPTER, COMPACT_CONFIG, CONFIG, HEADS_FILE
-from hf_discourse.storage.model_settings import TAGS
+from hf_discourse.storage.model_settings import TAGS, Settings
 
 _ROOM_FOR_STRIDE = 256
 # The stock pipeline would cut a label at a hyphen.
@@ -67,9 +67,13 @@ def save_compact(model: DiscourseModel, folder: Path) -> None:
     save_file(_halved(stored_factors(model.stock.base_model)), folder / ADAPTER)
     heads = model.heads.state_dict() | _halved(dict(model.heads.named_parameters()))
     save_file(heads, folder / HEADS_FILE)
-    config = json.dumps({"discourse": model.settings.model_dump()}, indent=2)
-    (folder / COMPACT_CONFIG).write_text(config + "\n", encoding="utf-8")
+    save_compact_settings(model.settings, folder)
     share_like(folder / COMPACT_CONFIG)
+
+
+def save_compact_settings(settings: Settings, folder: Path) -> None:
+    config = json.dumps({"discourse": settings.model_dump()}, indent=2, ensure_ascii=False)
+    (folder / COMPACT_CONFIG).write_text(config + "\n", encoding="utf-8")
 
 
 def share_like(config: Path) -> None:

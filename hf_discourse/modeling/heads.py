@@ -12,14 +12,15 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from torchcrf import CRF
 
 from hf_discourse.errors import DiscourseError, first_line
-from hf_discourse.modeling.arguments import FORBIDDEN, ArgumentHead
-from hf_discourse.modeling.relations import RelationPooler, SenseHead, TypeHead
+from hf_discourse.modeling.arguments import FORBIDDEN, Anchors, ArgumentHead
+from hf_discourse.modeling.relations import DirectionHead, RelationPooler, SenseHead, TypeHead
 from hf_discourse.storage.model_files import HEADS_FILE
-from hf_discourse.storage.model_settings import BEGIN_TAG, TAGS, Settings
+from hf_discourse.storage.model_settings import BEGIN_TAG, SENSE_TAGS, TAGS, Settings
 from hf_discourse.text.pieces import Cue
 
 _RECURRENT = {"bilstm": nn.LSTM, "bigru": nn.GRU}
 _RECURRENT_WIDTH = 64
+_TAGGER_SHARE = 0.2  # so that what corpora agree on is learnt by the layer that they share
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Reading:
     features: Tensor
     cues: Tensor
     mask: Tensor
+    conventions: Tensor
+    """(batch,) an index into the model's conventions."""
 
 
 class Neighbourhood(nn.Module):
@@ -43,8 +46,8 @@ class Neighbourhood(nn.Module):
         self.mix = nn.Linear(3 * width, width)
         self.norm = nn.LayerNorm(width)
 
-    def forward(self, states: Tensor, cues: Tensor, mask: Tensor) -> Tensor:
-        own = gelu(self.project(states) + self.cues(cues.float())) * mask[..., None]
+    def forward(self, states: Tensor, cues: Tensor, mask: Tensor, told: Tensor | int = 0) -> Tensor:
+        own = gelu(self.project(states) + self.cues(cues.float()) + told) * mask[..., None]
         padded = nn.functional.pad(own, (0, 0, 1, 1))
         mixed = self.mix(torch.cat([padded[:, :-2], own, padded[:, 2:]], dim=-1))
         return self.norm(own + gelu(mixed))
@@ -63,6 +66,22 @@ class Recurrent(nn.Module):
         lengths = mask.sum(dim=1).cpu()
         packed = pack_padded_sequence(states, lengths, batch_first=True, enforce_sorted=False)
         return pad_packed_sequence(self.layers(packed)[0], True, total_length=mask.shape[1])[0]
+
+
+class Conventions(nn.Module):
+    """How each convention departs from the first, whose own vectors stay at zero."""
+
+    def __init__(self, count: int, encoder_width: int, width: int, pooled: int) -> None:
+        super().__init__()
+        self.tagger = nn.Embedding(count, len(TAGS) * (encoder_width + 1), padding_idx=0)
+        self.pieces = nn.Embedding(count, width, padding_idx=0)
+        self.relations = nn.Embedding(count, pooled, padding_idx=0)
+        for parameter in self.parameters():
+            nn.init.zeros_(parameter)
+
+    def tags(self, states: Tensor, conventions: Tensor) -> Tensor:
+        layers = self.tagger(conventions).unflatten(1, (-1, len(TAGS)))
+        return _TAGGER_SHARE * states @ layers[:, 1:] + layers[:, :1]
 
 
 class Heads(nn.Module):
@@ -89,7 +108,7 @@ class Heads(nn.Module):
             self.site = nn.Linear(width, 1)
             nn.init.constant_(self.site.bias, -3.5)
         if "argument" in self.names:
-            self.argument = ArgumentHead(width)
+            self.argument = ArgumentHead(width, bool(settings.conventions))
         pooled = encoder_width if self.reads_passages else 2 * width
         if self.names & {"type", "explicit_sense", "implicit_sense"} and not self.reads_passages:
             self.pooler = RelationPooler(encoder_width, width)
@@ -100,6 +119,19 @@ class Heads(nn.Module):
         if "implicit_sense" in self.names:
             reads = 4 * encoder_width if self.linear_implicit else pooled
             self.implicit_sense = SenseHead(reads, settings.senses)
+        self.knows_conventions = bool(settings.conventions)
+        if self.knows_conventions:
+            self._add_format3(encoder_width, width, pooled, len(settings.conventions))
+
+    def _add_format3(self, encoder_width: int, width: int, pooled: int, conventions: int) -> None:
+        self.conventions = Conventions(conventions, encoder_width, width, pooled)
+        self.tags_seen = nn.Linear(len(TAGS), width, bias=False)
+        self.stays_inside = nn.Linear(2 * width, 1)
+        self.arg2_first = nn.Parameter(torch.zeros(pooled))
+        self.direction = DirectionHead(pooled)
+        self.sense_tags = nn.Linear(encoder_width, len(SENSE_TAGS))
+        nn.init.normal_(self.sense_tags.weight, std=0.005)
+        self.sense_tags.bias.data = torch.tensor([3.0] + [-2.0] * (len(SENSE_TAGS) - 1))
 
     def _add_tagger(self, encoder_width: int, altlex: bool) -> None:
         if self.tagger in _RECURRENT:
@@ -121,17 +153,35 @@ class Heads(nn.Module):
         except RuntimeError:
             raise DiscourseError(f"{folder / HEADS_FILE}: belongs to another model") from None
 
-    def read(self, hidden: Tensor, cues: Tensor, attention_mask: Tensor) -> Reading:
+    def read(
+        self,
+        hidden: Tensor,
+        cues: Tensor,
+        attention_mask: Tensor,
+        conventions: Tensor | None = None,
+    ) -> Reading:
         mask = attention_mask.bool()
+        conventions = torch.zeros_like(mask[:, 0]).long() if conventions is None else conventions
         states = self.dropout((hidden.float() - self.mean) / self.deviation)
         tags = states.new_zeros(*mask.shape, len(TAGS))
         if "connective" in self.names:
             is_recurrent = self.tagger in _RECURRENT
             tags = self.connective(self.recurrent(states, mask) if is_recurrent else states)
         features = states
+        told: Tensor | int = 0
+        if self.knows_conventions:
+            tags = tags + self.conventions.tags(states, conventions)
+            # Sites and arguments see the connectives, so that a gap does not get two relations.
+            told = self.tags_seen(tags.detach().softmax(dim=-1))
+            told = told + self.conventions.pieces(conventions)[:, None]
         if self.names & {"site", "argument"}:
-            features = self.neighbourhood(states, cues, mask)
-        return Reading(states, tags, features, cues, mask)
+            features = self.neighbourhood(states, cues, mask, told)
+        return Reading(states, tags, features, cues, mask, conventions)
+
+    def inside_logits(self, reading: Reading, anchors: Anchors) -> Tensor:
+        """Whether each connective stays inside its Arg2, as a converb does."""
+        ends = [reading.features[anchors.rows, end] for end in (anchors.first, anchors.last)]
+        return self.stays_inside(torch.cat(ends, dim=-1)).squeeze(-1)
 
     def pool(
         self, reading: Reading, rows: Tensor, pointers: Tensor, connective: Tensor
@@ -139,12 +189,17 @@ class Heads(nn.Module):
         if self.reads_passages:
             return reading.states[rows, 0], reading.states[rows, 0]
         words = reading.cues[..., Cue.WORD]
-        return self.pooler(reading.states, reading.tags, words, rows, pointers, connective)
+        told: Tensor | int = 0
+        if self.knows_conventions:
+            told = self.conventions.relations(reading.conventions[rows])
+            told = told + self.arg2_first * (pointers[:, 2:3] < pointers[:, 1:2])
+        return self.pooler(reading.states, reading.tags, words, rows, pointers, connective, told)
 
-    def stock_classifier(self) -> dict[str, Tensor]:
-        """The connective layer with the standardisation folded in, for the stock model."""
-        weight = self.connective.weight / self.deviation
-        return {"weight": weight, "bias": self.connective.bias - weight @ self.mean}
+    def stock_classifier(self, senses: bool = False) -> dict[str, Tensor]:
+        """A tagging layer with the standardisation folded in, for the stock model."""
+        layer = self.sense_tags if senses else self.connective
+        weight = layer.weight / self.deviation
+        return {"weight": weight, "bias": layer.bias - weight @ self.mean}
 
 
 def read_weights(path: Path) -> dict[str, Tensor]:

@@ -56,7 +56,8 @@ class DiscourseModel(HeadedEncoder):
 
     def __init__(self, stock: Any, tokenizer: Any, settings: Settings) -> None:
         # A copy, because callers of the original switch its truncation and padding.
-        cutter = PieceCutter(Tokenizer.from_str(tokenizer.backend_tokenizer.to_str()))
+        own = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
+        cutter = PieceCutter(own, bool(settings.conventions))
         super().__init__(cutter, settings, stock.config.hidden_size, tokenizer.pad_token_id or 0)
         self.stock, self.tokenizer = stock, tokenizer
         self.encodes_apart = False
@@ -83,7 +84,13 @@ class DiscourseModel(HeadedEncoder):
             rows = [self.encode(ids[None, i, :n], mask[None, i, :n])[0] for i, n in lengths]
             yield inputs, nn.utils.rnn.pad_sequence(rows, batch_first=True)
 
-    def forward(self, input_ids: Tensor, attention_mask: Tensor, cues: Tensor) -> Reading:
+    def forward(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        cues: Tensor,
+        conventions: Tensor | None = None,
+    ) -> Reading:
         hidden = self.encode(input_ids, attention_mask)
         with torch.autocast(self.device.type, enabled=False):
-            return self.heads.read(hidden, cues, attention_mask)
+            return self.heads.read(hidden, cues, attention_mask, conventions)

@@ -7,11 +7,13 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, gelu
 
 from hf_discourse.core.document import TYPES
-from hf_discourse.core.senses import LEVEL1, level1
+from hf_discourse.core.senses import LEVEL1, LEVEL3, level1
 from hf_discourse.modeling.arguments import FORBIDDEN
 
 _NEAR = 4  # pieces on either side of Arg2, where its connective would stand
 _SIGNAL_FEATURES = 4
+DIRECTIONS = tuple(name for names in LEVEL3.values() for name in names)
+_SENSE_OF_DIRECTION = [sense for sense, names in LEVEL3.items() for _ in names]
 
 
 def _mean(states: Tensor, rows: Tensor, mask: Tensor) -> Tensor:
@@ -52,6 +54,7 @@ class RelationPooler(nn.Module):
         rows: Tensor,
         pointers: Tensor,
         connective: Tensor,
+        told: Tensor | int = 0,
     ) -> tuple[Tensor, Tensor]:
         """Vectors (relation, 2 * width) without and with the connective.
 
@@ -72,7 +75,7 @@ class RelationPooler(nn.Module):
         # What the tagger itself sees there: how likely a connective, and how likely an AltLex.
         likely = tags.detach().softmax(dim=-1)[..., 1:].unflatten(-1, (2, 2)).sum(-1)[rows]
         signals = torch.cat([(likely * part[..., None]).amax(dim=1) for part in (around, arg2)], 1)
-        hidden = self.combine(self.dropout(pooled)) + self.signals(signals)
+        hidden = self.combine(self.dropout(pooled)) + self.signals(signals) + told
         with_connective = hidden + self.connective(_mean(states, rows, connective))
         return self.dropout(gelu(hidden)), self.dropout(gelu(with_connective))
 
@@ -132,10 +135,40 @@ class SenseHead(Classifier):
         )
         return (next(losses) + next(losses)) / 2
 
-    def decode(self, hidden: Tensor, balance: float) -> list[tuple[str, float]]:
-        """Each relation's sense, with the probability of its level 1."""
+    def decode(
+        self, hidden: Tensor, balance: float, level1_first: bool = False
+    ) -> list[tuple[str, float]]:
+        """Each relation's sense, with the probability of its level 1.
+
+        With `level1_first`, it is the best sense under the best level 1.
+        """
         scores, members = self(hidden), self._members(hidden.device).float()
         discounts = (members @ self.counts).clamp(min=1).log() @ members
+        totals = scores.exp() @ members.T @ members
+        if level1_first:
+            tops = totals.log() - balance * discounts
+            scores = scores.masked_fill(tops < tops.amax(dim=-1, keepdim=True) - 1e-5, -torch.inf)
         best = (scores - balance * discounts).argmax(dim=-1)
-        shares = (scores.exp() @ members.T @ members).gather(1, best[:, None]).squeeze(1)
+        shares = totals.gather(1, best[:, None]).squeeze(1)
         return [(self.labels[i], p) for i, p in zip(best.tolist(), shares.tolist(), strict=True)]
+
+
+class DirectionHead(nn.Module):
+    """Level 3, chosen among the ways that a given level-2 sense can run."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.linear = nn.Linear(width, len(DIRECTIONS))
+
+    def forward(self, hidden: Tensor, senses: Sequence[str]) -> Tensor:
+        barred = [[own != sense for own in _SENSE_OF_DIRECTION] for sense in senses]
+        return self.linear(hidden).masked_fill(torch.tensor(barred).to(hidden.device), FORBIDDEN)
+
+    def loss(self, hidden: Tensor, gold: Tensor) -> Tensor:
+        """`gold` is an index into `DIRECTIONS`, or -1."""
+        logits = self(hidden, [_SENSE_OF_DIRECTION[index] for index in gold.tolist()])
+        return nn.functional.cross_entropy(logits, gold, ignore_index=-1, reduction="sum")
+
+    def decode(self, hidden: Tensor, senses: Sequence[str]) -> list[str | None]:
+        best = zip(self(hidden, senses).argmax(dim=-1).tolist(), senses, strict=True)
+        return [DIRECTIONS[index] if sense in LEVEL3 else None for index, sense in best]

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from hf_discourse.core.document import SENSELESS_TYPES, SIGNALLED_TYPES, TYPES
 from hf_discourse.core.spans import Span, Spans
-from hf_discourse.modeling.arguments import ANCHOR_KINDS, PARTNER_REACH, SITE, Anchors
+from hf_discourse.modeling.arguments import CUT_OUT, KEPT_IN, PARTNER_REACH, SITE, Anchors
 from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.relations import summarise
 from hf_discourse.modeling.viterbi import best_paths, best_tags
@@ -33,14 +33,21 @@ class Draft:
     score: float = 1.0
     extents: Spans = ()
     sense: str | None = None
+    level3: str | None = None
+    anchor_score: float = 1.0
+    inside: bool = False
+    """Whether the connective stays inside Arg2."""
+    has_arg1: bool = True
 
 
-def find_connectives(heads: Heads, reading: Reading, whole_words: bool) -> list[Draft]:
+def find_connectives(heads: Heads, reading: Reading, decoding: Decoding) -> list[Draft]:
     """One draft for each tagged span."""
+    logits, whole_words = reading.tags.clone(), decoding.whole_words
+    logits[..., BEGIN_TAG["AltLex"] :] += decoding.altlex_bias or 0
     if heads.tagger == "crf":
-        paths = best_paths(heads.crf, reading.tags, reading.mask)
+        paths = best_paths(heads.crf, logits, reading.mask)
     else:
-        paths = best_tags(reading.tags, reading.mask)
+        paths = best_tags(logits, reading.mask)
     likely = reading.tags.softmax(dim=-1).cpu().numpy()
     cues = reading.cues.cpu().numpy()
     kinds = {begin: kind for kind, begin in BEGIN_TAG.items()}
@@ -90,32 +97,45 @@ def find_sites(heads: Heads, reading: Reading, threshold: float) -> list[Draft]:
     starts = reading.cues[..., Cue.WORD_START]
     likely = heads.site(reading.features).squeeze(-1).sigmoid()
     likely = likely * (starts & (starts.cumsum(dim=1) > 1))
+    found = likely > threshold
     return [
-        Draft(row, None, ((column, column + 1),), False, likely[row, column].item())
-        for row, column in (likely > threshold).nonzero().tolist()
+        Draft(row, None, ((column, column + 1),), False, score, anchor_score=score)
+        for (row, column), score in zip(
+            found.nonzero().tolist(), likely[found].tolist(), strict=True
+        )
     ]
 
 
 def find_arguments(
     heads: Heads, reading: Reading, drafts: list[Draft], may_lack_arg1: Sequence[bool]
 ) -> list[Draft]:
-    """The drafts for which two arguments exist, with their extents."""
+    """The drafts with their extents. A site for which two arguments do not exist is dropped."""
     for start in range(0, len(drafts), _ANCHORS_AT_ONCE):
         some = drafts[start : start + _ANCHORS_AT_ONCE]
-        kinds = [ANCHOR_KINDS.index(str(d.type)) if d.signalled else SITE for d in some]
-        anchors = Anchors(
-            _tensor([draft.row for draft in some], reading),
-            _tensor(kinds, reading),
-            _masks([draft.anchor for draft in some], reading),
-        )
+        anchors = _anchors(heads, reading, some)
         optional = _tensor(may_lack_arg1[start : start + _ANCHORS_AT_ONCE], reading)
         pointers, shares = heads.argument.decode(reading.features, reading.cues, anchors, optional)
         for draft, (a, b, c, d), share in zip(
             some, pointers.tolist(), shares.tolist(), strict=True
         ):
-            draft.extents = ((a, b + 1), (c, d + 1)) if share else ()
+            draft.has_arg1 = bool(share) and a >= 0
+            # The first column holds no word, and so stands for an Arg1 that is missing.
+            arg1 = (a, b + 1) if draft.has_arg1 else (0, 1)
+            draft.extents = (arg1, (c, d + 1) if share else draft.anchor[-1])
             draft.score *= share
-    return [draft for draft in drafts if draft.extents]
+    return [draft for draft in drafts if draft.has_arg1 or draft.signalled]
+
+
+def _anchors(heads: Heads, reading: Reading, drafts: list[Draft]) -> Anchors:
+    rows = _tensor([draft.row for draft in drafts], reading)
+    pieces = _masks([draft.anchor for draft in drafts], reading)
+    inside = [draft.type == "AltLex" for draft in drafts]
+    if heads.knows_conventions:
+        inside = (heads.inside_logits(reading, Anchors(rows, rows, pieces)) > 0).tolist()
+    for draft, stays in zip(drafts, inside, strict=True):
+        draft.inside = stays and draft.signalled
+    kinds = [(KEPT_IN if d.inside else CUT_OUT) if d.signalled else SITE for d in drafts]
+    return Anchors(rows, _tensor(kinds, reading), pieces)
 
 
 def label(heads: Heads, reading: Reading, drafts: list[Draft], decoding: Decoding) -> None:
@@ -127,7 +147,12 @@ def label(heads: Heads, reading: Reading, drafts: list[Draft], decoding: Decodin
         head = "explicit_sense" if draft.signalled else "implicit_sense"
         if draft.type not in SENSELESS_TYPES and head in labels:
             draft.sense, share = labels[head]
+            draft.level3 = level3_of(labels, head)
             draft.score *= share
+
+
+def level3_of(labels: dict[str, tuple[str, float]], head: str) -> str | None:
+    return labels.get(f"{head}_level3", ("", 0))[0] or None
 
 
 def classify(
@@ -147,8 +172,15 @@ def classify(
         among = _UNSIGNALLED_TYPES if sites else TYPES
         decoded["type"] = heads.relation_type.decode(plain, decoding.type_balance, among)
     for name, hidden in (("explicit_sense", with_connective), ("implicit_sense", implicit)):
-        if name in heads.names:
-            decoded[name] = getattr(heads, name).decode(hidden, decoding.sense_balance)
+        if name not in heads.names:
+            continue
+        own = decoding.explicit_balance if name == "explicit_sense" else None
+        balance = decoding.sense_balance if own is None else own
+        decoded[name] = getattr(heads, name).decode(hidden, balance, heads.knows_conventions)
+        if heads.knows_conventions:
+            pooled = with_connective if name == "explicit_sense" else plain
+            directions = heads.direction.decode(pooled, [sense for sense, _ in decoded[name]])
+            decoded[f"{name}_level3"] = [(direction or "", 1.0) for direction in directions]
     for name, labels in decoded.items():
         for result, pair in zip(results, labels, strict=True):
             result[name] = pair

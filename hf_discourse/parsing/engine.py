@@ -6,12 +6,14 @@ from itertools import tee
 
 import torch
 
+from hf_discourse.core.spans import hull
 from hf_discourse.modeling.heads import Reading
 from hf_discourse.modeling.model import HeadedEncoder
 from hf_discourse.parsing import decoding
 from hf_discourse.parsing.decoding import Draft
 from hf_discourse.parsing.jobs import Job, shifted
 from hf_discourse.runtime.hardware import survive_fork
+from hf_discourse.text.han_words import han_word_around
 from hf_discourse.text.windows import Window
 
 Batch = Sequence[tuple[Job, Window]]
@@ -50,7 +52,8 @@ def run(
         if step.batch:
             inputs, hidden = next(encoded)
             with model.decoding():
-                reading = model.heads.read(hidden, inputs["cues"], inputs["attention_mask"])
+                told = torch.tensor([job.convention for job, _ in step.batch], device=hidden.device)
+                reading = model.heads.read(hidden, inputs["cues"], inputs["attention_mask"], told)
                 _decode(model, reading, step.batch, connectives_only)
             if progress:
                 progress(sum(job.share(window) for job, window in step.batch if job.parses(window)))
@@ -104,18 +107,40 @@ def _parse(
     heads, settings = model.heads, model.settings.decoding
     drafts = []
     if "connective" in heads.names:
-        drafts = decoding.find_connectives(heads, reading, settings.whole_words)
+        drafts = decoding.find_connectives(heads, reading, settings)
+    if words := frozenset(model.settings.han_connectives):
+        drafts = _whole_han_words(drafts, batch, shifts, words)
     if "argument" in heads.names:
         drafts = decoding.join_partners(heads, reading, drafts)
+    for draft in drafts:
+        draft.anchor_score = draft.score
     if connectives_only or "argument" not in heads.names:
         return list(filter(is_owned, drafts))
     if "site" in heads.names:
         drafts += decoding.find_sites(heads, reading, settings.site_threshold)
     drafts = list(filter(is_owned, drafts))
-    may_lack_arg1 = [draft.signalled and opens_the_text(draft) for draft in drafts]
+    may_lack_arg1 = [d.signalled and (heads.knows_conventions or opens_the_text(d)) for d in drafts]
     drafts = decoding.find_arguments(heads, reading, drafts, may_lack_arg1)
     decoding.label(heads, reading, drafts, settings)
     return drafts
+
+
+def _whole_han_words(
+    drafts: list[Draft], batch: Batch, shifts: list[int], words: frozenset[str]
+) -> list[Draft]:
+    kept: list[Draft] = []
+    for draft in drafts:
+        job, window = batch[draft.row]
+        shift = shifts[draft.row]
+        start, end = han_word_around(job.pieces, shifted(draft.anchor, shift)[0], words)
+        if window.holds(start, end):
+            draft.anchor = ((start - shift, end - shift),)
+        last = kept[-1] if kept and kept[-1].row == draft.row else None
+        if last and draft.anchor[0][0] < last.anchor[0][1]:
+            last.anchor = (hull(last.anchor + draft.anchor),)
+        else:
+            kept.append(draft)
+    return kept
 
 
 def _answer(model: HeadedEncoder, reading: Reading, batch: Batch, shifts: list[int]) -> None:

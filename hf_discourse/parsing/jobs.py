@@ -3,9 +3,11 @@
 from bisect import bisect_left
 from dataclasses import dataclass, field, replace
 
-from hf_discourse.core.document import SENSELESS_TYPES, Document, Relation, signal_type, text_order
-from hf_discourse.core.spans import Spans, hull, subtract
-from hf_discourse.parsing.decoding import Draft
+from hf_discourse.core.document import SENSELESS_TYPES, Document, Relation, signal_type
+from hf_discourse.core.spans import Spans, hull
+from hf_discourse.parsing.decoding import Draft, level3_of
+from hf_discourse.parsing.drafts import to_relations
+from hf_discourse.storage.model_settings import Settings
 from hf_discourse.text.pieces import Pieces
 from hf_discourse.text.windows import Window, window_around
 
@@ -29,6 +31,7 @@ class Job:
     pieces: Pieces
     windows: list[Window]
     """The windows to parse."""
+    convention: int = 0
     questions: dict[Window, list[Question]] = field(default_factory=dict)
     drafts: list[Draft] = field(default_factory=list)
     answers: dict[int, Relation] = field(default_factory=dict)
@@ -80,42 +83,21 @@ class Job:
             given.arg1,
             given.arg2,
             (labels[head][0],) if has_sense else (),
+            level3=level3_of(labels, head) if has_sense else None,
         )
 
-    def parsed(self, layers: frozenset[str]) -> Document:
-        relations = []
-        taken: set[int] = set()
-        # A pair that straddles a seam is whole only in the later window, so later drafts win.
-        for draft in sorted(self.drafts, key=lambda draft: draft.anchor[-1], reverse=True):
-            if draft.signalled:
-                pieces = {piece for part in draft.anchor for piece in range(*part)}
-                if pieces & taken:
-                    continue
-                taken |= pieces
-            relation = self._in_characters(draft)
-            if not draft.extents or (relation.arg1 and relation.arg2):
-                relations.append(relation)
-        ordered = tuple(sorted(relations, key=text_order))
-        return replace(self.document, relations=ordered, layers=layers, uncertain=())
-
-    def _in_characters(self, draft: Draft) -> Relation:
-        # In characters of the cleaned text, because several pieces can spell one character.
-        spelt, given = self.pieces.spelt, self.pieces.in_given_text
-        connective = spelt(draft.anchor) if draft.signalled else ()
-        first, second = spelt(draft.extents[:1]), spelt(draft.extents[1:])
-        arg1, arg2 = (
-            given(subtract(first, connective + second)),
-            given(subtract(second, connective)),
+    def parsed(self, layers: frozenset[str], settings: Settings, min_score: float = 0) -> Document:
+        relations, unattached = (
+            tuple(relation for relation in found if (relation.score or 0) >= min_score)
+            for found in to_relations(self.drafts, self.pieces, settings, self.convention)
         )
-        if draft.type == "AltLex":  # which may be all there is to its Arg2
-            arg2 = arg2 or given(second)
-        return Relation(
-            draft.type,
-            given(connective),
-            arg1,
-            arg2,
-            (draft.sense,) if draft.sense else (),
-            round(draft.score, 3),
+        return replace(
+            self.document,
+            relations=relations,
+            unattached=unattached,
+            layers=layers,
+            uncertain=(),
+            convention=settings.conventions[self.convention] if self.convention else None,
         )
 
 

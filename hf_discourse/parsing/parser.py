@@ -11,8 +11,10 @@ from hf_discourse.modeling.model import HeadedEncoder
 from hf_discourse.parsing import engine, passage_labels
 from hf_discourse.parsing.engine import Progress
 from hf_discourse.parsing.jobs import Job
+from hf_discourse.parsing.options import ParseOptions
 from hf_discourse.runtime.backends import Backend, Placement, place
 from hf_discourse.runtime.onnx_cache import model_key
+from hf_discourse.text.lines import Lines
 
 _BATCH_SIZE = 8
 _LAYER_OF_HEAD = {
@@ -30,6 +32,8 @@ class Parser:
 
     def __init__(self, model: HeadedEncoder, placement: Placement | None = None) -> None:
         self._model, self._placement = model.eval(), placement
+        self._options = ParseOptions()
+        """What a command was given. A call of `parse` or `pipe` brings its own."""
 
     @classmethod
     def from_pretrained(
@@ -48,10 +52,24 @@ class Parser:
         return cls(placement.load(), placement)
 
     def parse(
-        self, text: str | Document, *, only: Literal["connectives"] | None = None
+        self,
+        text: str | Document,
+        *,
+        only: Literal["connectives"] | None = None,
+        convention: str | None = None,
+        lines: Lines = "auto",
+        min_score: float = 0.0,
     ) -> Document:
-        """The text with its relations. `only="connectives"` skips arguments and senses."""
-        return next(self.pipe([text], only=only))
+        """The text with its relations. `only="connectives"` skips arguments and senses.
+
+        `convention` names the corpus whose habits of annotation to follow. With `lines="wrap"` a
+        line end is a space, and with `"break"` no argument runs over one. A relation scored below
+        `min_score` is left out.
+        """
+        texts = [text]
+        return next(
+            self.pipe(texts, only=only, convention=convention, lines=lines, min_score=min_score)
+        )
 
     def pipe(
         self,
@@ -59,6 +77,9 @@ class Parser:
         *,
         batch_size: int = _BATCH_SIZE,
         only: Literal["connectives"] | None = None,
+        convention: str | None = None,
+        lines: Lines = "auto",
+        min_score: float = 0.0,
     ) -> Iterator[Document]:
         """Parse texts lazily and in order, `batch_size` windows at a time.
 
@@ -68,7 +89,9 @@ class Parser:
             raise TypeError("pipe() takes many texts; use parse() for one")
         if only not in (None, "connectives") or batch_size < 1:
             raise ValueError('expected only to be None or "connectives", and a positive batch_size')
-        return self._pipe((_as_document(text, i) for i, text in enumerate(texts)), batch_size, only)
+        documents = (_as_document(text, index) for index, text in enumerate(texts))
+        options = ParseOptions(convention, lines, min_score)
+        return self._pipe(documents, batch_size, only, options=options)
 
     def classify(self, passage: str) -> dict[str, dict[str, Any]]:
         """Each head's `label` and `score` for one relation, written as Arg1, connective, Arg2.
@@ -95,16 +118,18 @@ class Parser:
         batch_size: int = _BATCH_SIZE,
         only: str | None = None,
         progress: Progress | None = None,
+        options: ParseOptions | None = None,
     ) -> Iterator[Document]:
+        options, settings = options or self._options, self._model.settings
+        options.check(settings)
         if self._model.settings.unit == "passage":
             raise DiscourseError("this model cannot parse raw text; give Parser.classify a passage")
         if "connective" not in self._model.settings.heads:
             raise DiscourseError("this model has no connective head, so it cannot parse raw text")
         layers = self._layers(only is not None)
-        jobs = engine.run(
-            self._model, map(self._job, documents), batch_size, only is not None, progress
-        )
-        return (job.parsed(layers) for job in jobs)
+        jobs = (self._job(document, options.convention, options.lines) for document in documents)
+        done = engine.run(self._model, jobs, batch_size, only is not None, progress)
+        return (job.parsed(layers, settings, options.min_score) for job in done)
 
     def _layers(self, connectives_only: bool = False) -> frozenset[str]:
         heads = self._model.settings.heads
@@ -112,10 +137,11 @@ class Parser:
             return frozenset({"connectives"})
         return frozenset(_LAYER_OF_HEAD[head] for head in heads)
 
-    def _job(self, document: Document) -> Job:
+    def _job(self, document: Document, convention: str | None, lines: Lines = "auto") -> Job:
         check_length(document)
-        pieces = self._model.cutter(document.text)
-        return Job(document, pieces, self._model.windows(pieces))
+        pieces = self._model.cutter(document.text, lines)
+        index = self._model.settings.convention_index(convention)
+        return Job(document, pieces, self._model.windows(pieces), index)
 
     def _classify(
         self, documents: Iterable[Document], clip: bool, progress: Progress | None = None
@@ -125,7 +151,7 @@ class Parser:
             return passage_labels.answer(self._model, documents, progress)
 
         def asking(document: Document) -> Job:
-            job = self._job(document)
+            job = self._job(document, document.convention)
             if self._model.settings.unit == "window":
                 job.ask(self._model.window_size, clip)
             return job

@@ -23,5 +23,5 @@ def predict_gold(
     found = Predictions(settings.heads, level2=settings.unit != "passage")
     for job in parser._classify(gold, clip=False, progress=progress):
         answers = [job.answers.get(index) for index in range(len(job.document.relations))]
-        found.add(job.document, job.parsed(parser._layers()), answers)
+        found.add(job.document, job.parsed(parser._layers(), settings), answers)
     return found

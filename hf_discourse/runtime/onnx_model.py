@@ -76,16 +76,19 @@ def load_onnx(folder: Path, quiet: bool) -> OnnxModel:
     options.enable_mem_pattern = False  # it would be planned anew for each length
     # The graph is built from fused operators already.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    settings = read_settings(folder, str(folder))
     try:
         session = onnxruntime.InferenceSession(
             cached / ONNX_GRAPH, options, ["CPUExecutionProvider"]
         )
-        cutter = PieceCutter(Tokenizer.from_file(str(cached / TOKENIZER)))
+        cutter = PieceCutter(
+            Tokenizer.from_file(str(cached / TOKENIZER)), bool(settings.conventions)
+        )
         width = read_json(cached / ONNX_INFO)["width"]
     except Exception as error:  # each library has its own errors for a damaged file
         raise DiscourseError(
             f"{cached}: is damaged ({first_line(error)}); delete it, and it will be made again"
         ) from None
-    model = OnnxModel(session, cutter, read_settings(folder, str(folder)), width)
+    model = OnnxModel(session, cutter, settings, width)
     model.heads.load(folder)
     return model

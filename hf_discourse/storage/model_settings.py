@@ -5,12 +5,14 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from hf_discourse.core.senses import LEVEL1
 from hf_discourse.errors import DiscourseError
 from hf_discourse.storage.files import read_json
 from hf_discourse.storage.model_files import COMPACT_CONFIG, CONFIG, HEADS_FILE
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 TAGS = ("O", "B-CONN", "I-CONN", "B-ALTLEX", "I-ALTLEX")
+SENSE_TAGS = ("O", *(f"{edge}-{sense}" for sense in LEVEL1 for edge in "BI"))
 BEGIN_TAG = {"Explicit": 1, "AltLex": 3}
 
 Head = Literal["connective", "site", "argument", "type", "explicit_sense", "implicit_sense"]
@@ -30,6 +32,10 @@ class Decoding(BaseModel):
     """How far to discount a class for being frequent: 0 favours accuracy, 1 mean recall."""
     whole_words: bool = False
     """Widen a connective to whole words, for corpora that never mark a suffix alone."""
+    explicit_balance: float | None = Field(default=None, ge=0, le=1)
+    """`sense_balance` for relations with a connective, if theirs is to differ."""
+    altlex_bias: float | None = None
+    """Added to the AltLex tags' logits, since they are rare."""
 
 
 class Settings(BaseModel):
@@ -46,12 +52,25 @@ class Settings(BaseModel):
     tagger: Tagger = "crf"
     unit: Unit = "window"
     altlex: bool = True
+    conventions: list[str] = []
+    """The annotation conventions that it can follow, the default first. Having any is what makes
+    a model one of format 3, with level 3, lines, tidy edges and calibrated scores."""
+    han_connectives: list[str] = []
+    """The Chinese connectives that it was taught, which a tagged span is never a fragment of."""
+    calibration: dict[str, list[float]] = {}
+    """By convention, the weights that turn the heads' probabilities into a relation's score."""
 
     @model_validator(mode="after")
     def _mark_what_older_releases_would_misread(self) -> "Settings":
         if (self.tagger, self.unit) != ("crf", "window"):
             self.format_version = max(self.format_version, 2)
+        if self.conventions:
+            self.format_version = max(self.format_version, 3)
         return self
+
+    def convention_index(self, name: str | None) -> int:
+        """A convention that the model does not know is read as its default."""
+        return self.conventions.index(name) if name in self.conventions else 0
 
     @property
     def serves_stock_pipeline(self) -> bool:

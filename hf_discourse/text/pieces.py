@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
 
 from hf_discourse.core.spans import UNSPACED, WIDE_PUNCTUATION, OffsetMap, Spans, is_filler, trim
-from hf_discourse.text.cleaning import clean
+from hf_discourse.text.cleaning import clean, fold_capitals
+from hf_discourse.text.lines import Lines
 from hf_discourse.text.sentences import sentence_starts
 
 _INSIDE_WORD = regex.compile(
@@ -83,8 +84,10 @@ class Pieces:
 
 
 class PieceCutter:
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self.tokenizer = tokenizer
+    """With `reads_layout`, for models of format 3, it also minds lines, capitals and ordinals."""
+
+    def __init__(self, tokenizer: Tokenizer, reads_layout: bool = False) -> None:
+        self.tokenizer, self.reads_layout = tokenizer, reads_layout
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
         self.tokenizer.encode_special_tokens = True  # "<s>" in a user's text is just text
@@ -96,8 +99,10 @@ class PieceCutter:
         self.prefix: list[int] = probe.ids[: words[0]]
         self.suffix: list[int] = probe.ids[words[-1] + 1 :]
 
-    def __call__(self, given: str) -> Pieces:
-        text, origin = clean(given)
+    def __call__(self, given: str, lines: Lines = "auto", keep_capitals: bool = False) -> Pieces:
+        text, origin = clean(given, "wrap" if lines == "auto" and not self.reads_layout else lines)
+        if self.reads_layout and not keep_capitals:
+            text = fold_capitals(text)
         parts = [self._encode(chunk[0], chunk.start()) for chunk in _CHUNK.finditer(text)]
         ids, starts, ends = np.concatenate([np.empty((0, 3), np.int64), *parts]).T.copy()
         # A lone space marker claims the next piece's first character.
@@ -107,7 +112,8 @@ class PieceCutter:
         starts += (ends - starts > 1) & np.isin(starts, _spaces(text))
         ends = np.maximum.accumulate(ends)
         cues = _piece_cues(text, starts, ends)
-        return Pieces(text, origin, ids, starts, ends, cues, _mark_sentences(text, starts, cues))
+        sentences = _mark_sentences(text, sentence_starts(text, self.reads_layout), starts, cues)
+        return Pieces(text, origin, ids, starts, ends, cues, sentences)
 
     def _encode(self, text: str, offset: int) -> NDArray[np.int64]:
         """Each piece's id, start and end."""
@@ -141,10 +147,10 @@ def _piece_cues(text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]) -
 
 
 def _mark_sentences(
-    text: str, starts: NDArray[np.int64], cues: NDArray[np.bool_]
+    text: str, sentences: list[int], starts: NDArray[np.int64], cues: NDArray[np.bool_]
 ) -> NDArray[np.int64]:
     """Set the sentence and paragraph cues, and return each sentence's first piece."""
-    firsts = np.unique(starts.searchsorted([0, *sentence_starts(text)]))
+    firsts = np.unique(starts.searchsorted([0, *sentences]))
     paragraphs = starts.searchsorted([0, *(m.end() for m in regex.finditer("\n\n", text))])
     words = np.flatnonzero(cues[:, Cue.WORD])
     for cue, pieces in ((Cue.SENTENCE_START, firsts), (Cue.PARAGRAPH_START, paragraphs)):

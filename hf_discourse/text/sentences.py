@@ -45,7 +45,9 @@ def _mended(line: str) -> list[int]:
     return [0] + [
         start
         for start in sorted(starts - {0})
-        if not (_FALSE_END.match(line, start) or (has_ordinals and _AFTER_ORDINAL.match(line, start)))
+        if not (
+            _FALSE_END.match(line, start) or (has_ordinals and _AFTER_ORDINAL.match(line, start))
+        )
     ]
 
 

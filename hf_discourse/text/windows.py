@@ -83,14 +83,21 @@ def overlapping_windows(pieces: Pieces, size: int) -> list[Window]:
     return windows
 
 
-def random_windows(points: Sequence[int], size: int, rng: random.Random) -> list[Window]:
-    """Windows that do not overlap. Seams fall elsewhere each time, so no relation is always cut."""
+def random_windows(
+    points: Sequence[int], size: int, rng: random.Random, context: bool = False
+) -> list[Window]:
+    """Windows whose seams fall elsewhere each time, so that no relation is always cut.
+
+    With `context`, each begins with the last one's final sentence, as in parsing.
+    """
     windows = []
     first = 0
     room = size if points[-1] <= size else rng.randint((size + 1) // 2, size)
     while first < len(points) - 1:
-        last = bisect_right(points, points[first] + room) - 1
-        windows.append(Window(points[first], points[last], points[first], points[last]))
+        repeats = context and first and points[first + 1] - points[first - 1] <= size * 2 // 3
+        start = points[first - 1 if repeats else first]
+        last = bisect_right(points, start + room) - 1
+        windows.append(Window(start, points[last], points[first], points[last]))
         first, room = last, size
     return windows
 

@@ -83,6 +83,7 @@ def build_model(recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool) -> 
         tagger=recipe.tagger,
         unit=recipe.unit,
         altlex=recipe.altlex,
+        conventions=recipe.conventions or [],
     )
     model = DiscourseModel(stock, tokenizer, settings)
     _choose_trained_weights(stock, recipe, bf16)

@@ -37,6 +37,9 @@ class EarlierRun:
             f"tagger: {earlier.tagger}": recipe.tagger == earlier.tagger,
             f"unit: {earlier.unit}": recipe.unit == earlier.unit,
             f"altlex: {str(earlier.altlex).lower()}": recipe.altlex == earlier.altlex,
+            f"conventions: {earlier.conventions or 'null'}": (
+                recipe.conventions in (None, earlier.conventions)
+            ),
             "lora": recipe.lora is not None,
         }
         if unmet := [need for need, is_met in needs.items() if not is_met]:

@@ -1,5 +1,6 @@
 """Gold documents as the targets of each head, a window at a time."""
 
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -10,14 +11,17 @@ from torch import Tensor
 
 from hf_discourse.core.document import SENSELESS_TYPES, TYPES, Document, Relation, signal_type
 from hf_discourse.core.senses import LEVEL1, level1
-from hf_discourse.core.spans import Span, Spans, hull, subtract
-from hf_discourse.modeling.arguments import ANCHOR_KINDS, PARTNER_REACH, SITE
+from hf_discourse.core.spans import Span, Spans, hull, overlap, subtract
+from hf_discourse.modeling.arguments import CUT_OUT, KEPT_IN, PARTNER_REACH, SITE
+from hf_discourse.modeling.relations import DIRECTIONS
 from hf_discourse.storage.model_settings import BEGIN_TAG, Settings
 from hf_discourse.text.pieces import Cue, Pieces
 from hf_discourse.text.windows import Window
 
 IGNORED = -1
 _NO_POINTERS = (IGNORED,) * 4
+_BEFORE_THE_TEXT = (-1, 0)
+_INEXACT_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,11 @@ class Located:
     extents: Spans
     """Each argument from its first piece to its last, as annotated."""
     pointers: Spans
-    """The same as the parser would give them: whole words, less an explicit connective."""
+    """The same as the parser would give them: whole words, less a connective that is cut out."""
+    kind: int
+    """An index into `ANCHOR_KINDS`."""
+    has_arg1: bool = True
+    """If not, the Arg1 of `extents` and `pointers` lies before the text."""
 
 
 @dataclass(frozen=True)
@@ -39,20 +47,32 @@ class Example:
     pieces: Pieces
     relations: list[Located]
     uncertain: Spans
+    convention: int = 0
 
 
-def prepare(document: Document, pieces: Pieces) -> Example:
-    located = []
-    for relation in document.relations:
-        signal = signal_type(relation)
-        connective = pieces.locate(relation.connective) if signal else ()
-        arguments = [pieces.locate(relation.arg1), pieces.locate(relation.arg2)]
-        extents = tuple(map(hull, arguments)) if all(arguments) else ()
-        holes = connective if signal == "Explicit" else ()
-        words = [_word_extent(pieces, subtract(argument, holes), holes) for argument in arguments]
-        pointers = (words[0], words[1]) if words[0] and words[1] else ()
-        located.append(Located(relation, signal, connective, extents, pointers))
-    return Example(document, pieces, located, pieces.locate(document.uncertain))
+def prepare(document: Document, pieces: Pieces, settings: Settings | None = None) -> Example:
+    is_format3 = bool(settings and settings.conventions)
+    relations = document.all_relations if is_format3 else document.relations
+    located = [_locate(r, pieces, is_format3, r in document.unattached) for r in relations]
+    convention = settings.convention_index(document.convention) if settings else 0
+    return Example(document, pieces, located, pieces.locate(document.uncertain), convention)
+
+
+def _locate(relation: Relation, pieces: Pieces, is_format3: bool, unattached: bool) -> Located:
+    signal = signal_type(relation)
+    connective = pieces.locate(relation.connective) if signal else ()
+    inside = overlap(relation.connective, relation.arg2) if is_format3 else signal == "AltLex"
+    kind = (KEPT_IN if inside else CUT_OUT) if signal else SITE
+    holes = connective if kind == CUT_OUT else ()
+    arguments = [pieces.locate(relation.arg1), pieces.locate(relation.arg2)]
+    words = [_word_extent(pieces, subtract(argument, holes), holes) for argument in arguments]
+    if unattached:
+        arguments[0], words[0] = (_BEFORE_THE_TEXT,), _BEFORE_THE_TEXT
+    extents = tuple(map(hull, arguments)) if all(arguments) else ()
+    pointers = (words[0], words[1]) if words[0] and words[1] else ()
+    if is_format3 and kind == SITE and pointers and pointers[0][1] > pointers[1][0]:
+        pointers = ()  # the parser gives no relation that runs backward without a connective
+    return Located(relation, signal, connective, extents, pointers, kind, not unattached)
 
 
 def _word_extent(pieces: Pieces, parts: Spans, holes: Spans) -> Span | None:
@@ -84,7 +104,9 @@ class Targets:
         self._senses = settings.senses
         self._tagged = tuple(BEGIN_TAG) if settings.altlex else ("Explicit",)
         self._is_passage = settings.unit == "passage"
+        self._is_format3 = bool(settings.conventions)
         self._length = shape[1]
+        self._sense_tags = np.full(shape, IGNORED)
         self._tags = np.full(shape, IGNORED)
         self._sites = np.full(shape, IGNORED)
         self._edges = np.full((*shape, 2), IGNORED)
@@ -103,6 +125,8 @@ class Targets:
         ]
         if "connectives" in layers:
             self._add_tags(row, example.relations, window, shift)
+        if self._is_format3 and {"connectives", "senses"} <= layers:
+            self._add_sense_tags(row, signalled, shift)
         if "sites" in layers:
             self._add_sites(row, example, window, shift)
         for start, end in example.uncertain:
@@ -117,11 +141,19 @@ class Targets:
         # Only a corpus with whole relations says which spans belong together.
         if {"arguments", "sites"} <= layers:
             self._add_partners(row, [r.connective for r in signalled], shift)
+        rng = random.Random(f"{example.document.id}:{window.start}:{window.end}")
         for gold in example.relations:
             if not gold.extents:
                 continue
             if self._is_passage or window.holds(*hull(gold.extents + gold.connective)):
-                self._add_pair(row, gold, layers, shift)
+                is_inexact = self._is_format3 and rng.random() < _INEXACT_SHARE
+                extents = (
+                    _inexact(gold, example.pieces, window, rng) if is_inexact else gold.extents
+                )
+                self._add_pair(row, gold, layers, _inclusive(extents, shift), shift)
+            elif self._is_format3 and gold in signalled and window.holds(*gold.extents[1]):
+                pointers = (0, 0, *_inclusive(gold.extents[1:], shift))
+                self._add_pair(row, gold, layers - {"types"}, pointers, shift)
 
     def tensors(self) -> dict[str, Tensor]:
         def table(rows: Sequence[object], columns: int, dtype: type = np.int64) -> np.ndarray:
@@ -129,13 +161,14 @@ class Targets:
 
         arrays = {
             "tags": self._tags,
+            "sense_tags": self._sense_tags,
             "uncertain": self._uncertain,
             "sites": self._sites,
             "edges": self._edges,
             "partners": table(self._partners, 4),
             "anchors": table(self._anchors, 6),
             "anchor_pieces": table(self._anchor_pieces, self._length, bool),
-            "pairs": table(self._pairs, 9),
+            "pairs": table(self._pairs, 10),
             "pair_connectives": table(self._pair_connectives, self._length, bool),
         }
         return {name: torch.from_numpy(array) for name, array in arrays.items()}
@@ -155,6 +188,15 @@ class Targets:
             if start < end and not tags[start:end].any():
                 tags[start:end] = begin + 1
                 tags[start] = begin
+
+    def _add_sense_tags(self, row: int, signalled: list[Located], shift: int) -> None:
+        tags = self._sense_tags[row]
+        tags[:] = np.where(self._tags[row] > 0, IGNORED, 0)
+        for gold in signalled:
+            for start, end in gold.connective if gold.relation.senses else ():
+                begin = 1 + 2 * LEVEL1.index(level1(gold.relation.senses[0]))
+                tags[start + shift : end + shift] = begin + 1
+                tags[start + shift] = begin
 
     def _add_sites(self, row: int, example: Example, window: Window, shift: int) -> None:
         starts = np.flatnonzero(example.pieces.cues[window.start : window.end, Cue.WORD_START])
@@ -189,23 +231,25 @@ class Targets:
         if window.holds(*arg1):
             pointers = _inclusive(gold.pointers, shift)
         elif gold.signal and arg1[1] <= window.start:
-            pointers = _NO_POINTERS
+            lone = (IGNORED, IGNORED, *_inclusive((arg2,), shift))
+            pointers = lone if self._is_format3 else _NO_POINTERS
         else:
             return
-        kind = ANCHOR_KINDS.index(gold.signal) if gold.signal else SITE
-        self._anchors.append((row, kind, *pointers))
+        self._anchors.append((row, gold.kind, *pointers))
         self._anchor_pieces.append(self._mask(anchor, shift))
 
-    def _add_pair(self, row: int, gold: Located, layers: frozenset[str], shift: int) -> None:
+    def _add_pair(
+        self, row: int, gold: Located, layers: frozenset[str], pointers: tuple[int, ...], shift: int
+    ) -> None:
         relation = gold.relation
         kind = TYPES.index(relation.type) if relation.type and "types" in layers else IGNORED
-        top = fine = IGNORED
+        top = fine = direction = IGNORED
         if "senses" in layers and sense_head(relation):
             sense = relation.senses[0]
             top = LEVEL1.index(level1(sense))
             fine = self._senses.index(sense) if sense in self._senses else IGNORED
-        pointers = _inclusive(gold.extents, shift)
-        self._pairs.append((row, *pointers, kind, gold.signal is not None, top, fine))
+            direction = DIRECTIONS.index(relation.level3) if relation.level3 else IGNORED
+        self._pairs.append((row, *pointers, kind, gold.signal is not None, top, fine, direction))
         self._pair_connectives.append(self._mask(gold.connective, shift))
 
     def _mask(self, ranges: Spans, shift: int) -> np.ndarray:
@@ -213,6 +257,26 @@ class Targets:
         for start, end in ranges:
             mask[start + shift : end + shift] = True
         return mask
+
+
+def _inexact(gold: Located, pieces: Pieces, window: Window, rng: random.Random) -> Spans:
+    """The extents with an outer edge moved to a nearby clause boundary, as the parser errs."""
+    left, right = sorted(gold.extents)
+    if left[1] > right[0]:
+        return gold.extents
+    cues = pieces.cues[window.start : window.end]
+    marks = (np.flatnonzero(cues[:, Cue.STOP] | cues[:, Cue.PAUSE]) + window.start).tolist()
+
+    def near(edge: int, choices: list[int]) -> int:
+        others = sorted((c for c in choices if abs(c - edge) > 1), key=lambda c: abs(c - edge))
+        return rng.choice(others[:2] or [edge])
+
+    if rng.random() < 0.6:
+        starts = [window.start, *(mark + 1 for mark in marks)]
+        left = near(left[0], [start for start in starts if start < left[1] - 1]), left[1]
+    else:
+        right = right[0], near(right[1], [end for end in marks if end > right[0] + 1])
+    return (left, right) if gold.extents[0] < gold.extents[1] else (right, left)
 
 
 def _inclusive(extents: Spans, shift: int) -> tuple[int, ...]:

@@ -11,12 +11,18 @@ from typing import Any
 import torch
 
 from hf_discourse.corpora.corpus import Corpus
-from hf_discourse.modeling.checkpoint import load_model, save_checkpoint, save_compact
+from hf_discourse.modeling.checkpoint import (
+    load_model,
+    save_checkpoint,
+    save_compact,
+    save_compact_settings,
+)
 from hf_discourse.parsing.parser import Parser
-from hf_discourse.parsing.scoring import score_parser
+from hf_discourse.parsing.scoring import predict_gold, score_parser
 from hf_discourse.publishing.model_card import write_card
 from hf_discourse.storage.files import write_json
 from hf_discourse.storage.model_files import COMPACT_FOLDER, METRICS, RECIPE
+from hf_discourse.training.calibrating import calibrate
 from hf_discourse.training.continuing import EarlierRun
 from hf_discourse.training.run_folder import move_in
 from hf_discourse.training.trainer import DiscourseTrainer
@@ -32,9 +38,16 @@ def finish(trainer: DiscourseTrainer, corpora: Sequence[Corpus], folder: Path) -
             # Merging by way of the compact files makes the two forms the very same model.
             save_compact(model, draft / COMPACT_FOLDER)
             model = load_model(draft / COMPACT_FOLDER).to(model.device)
+        parser, settings = Parser(model), model.settings
+        inherited_weights, settings.calibration = settings.calibration, {}
+        found = {name: predict_gold(parser, dev) for name, dev in trainer.dev.items()}
+        if settings.conventions:
+            calibrate(settings, found.values())
+            settings.calibration = inherited_weights | settings.calibration
+        if recipe.lora:
+            save_compact_settings(settings, draft / COMPACT_FOLDER)
         save_checkpoint(model, draft)
-        parser = Parser(model)
-        scores = {"dev": {name: score_parser(parser, dev) for name, dev in trainer.dev.items()}}
+        scores = {"dev": {name: predictions.score() for name, predictions in found.items()}}
         if recipe.score_test:
             tested = (corpus for corpus in corpora if "test" in corpus.splits)
             scores["test"] = {c.name: score_parser(parser, c["test"]) for c in tested}

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, one_hot
 
-from hf_discourse.modeling.arguments import FORBIDDEN, Anchors
+from hf_discourse.modeling.arguments import FORBIDDEN, KEPT_IN, SITE, Anchors
 from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.modeling.relations import summarise
@@ -15,6 +15,8 @@ from hf_discourse.storage.model_settings import Head
 
 _PIECES_PER_RELATION = 20
 _EDGE_WEIGHT = 0.2
+_SENSE_TAG_WEIGHT = 0.2
+_DIRECTION_WEIGHT = 0.4
 
 
 class Objective(nn.Module):
@@ -26,13 +28,18 @@ class Objective(nn.Module):
         self.weights = {head: weights[head] for head in model.settings.heads}
 
     def forward(
-        self, input_ids: Tensor, attention_mask: Tensor, cues: Tensor, targets: dict[str, Tensor]
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        cues: Tensor,
+        targets: dict[str, Tensor],
+        conventions: Tensor | None = None,
     ) -> tuple[Tensor, dict[str, Tensor]]:
-        reading = self.model(input_ids, attention_mask, cues)
+        reading = self.model(input_ids, attention_mask, cues, conventions)
         with torch.autocast(input_ids.device.type, enabled=False):
             sums = head_losses(self.model.heads, reading, targets)
         # A fixed divisor gives every relation the same weight, however full its batch is.
-        relations = len(input_ids) * self.model.settings.window / _PIECES_PER_RELATION
+        relations = targets["items"] * self.model.settings.window / _PIECES_PER_RELATION
         # Every parameter takes part in every step, as distributed training requires.
         zero = (
             sum(p.flatten()[0] for p in self.model.heads.parameters()) * 0
@@ -62,6 +69,8 @@ def head_losses(heads: Heads, reading: Reading, targets: dict[str, Tensor]) -> d
     if "connective" in heads.names and tagged.any():
         columns = (reading.tags, targets["tags"], reading.mask, targets["uncertain"])
         losses["connective"] = _tag_loss(heads, *(column[tagged] for column in columns))
+        if heads.knows_conventions:
+            losses["connective"] += _SENSE_TAG_WEIGHT * _sense_tag_loss(heads, reading, targets)
     known = targets["sites"] >= 0
     if "site" in heads.names and known.any():
         logits = heads.site(reading.features[known]).squeeze(-1)
@@ -92,6 +101,16 @@ def _tag_loss(
     return (alone + (among_allowed - among_all).sum()) / 2
 
 
+def _sense_tag_loss(heads: Heads, reading: Reading, targets: dict[str, Tensor]) -> Tensor:
+    """For the stock pipeline's other form. A convention shifts only how likely no tag is."""
+    known = reading.mask & ~targets["uncertain"] & (targets["sense_tags"] >= 0)
+    shifts = heads.conventions.tags(reading.states, reading.conventions)[known].detach()
+    logits = heads.sense_tags(reading.states[known])
+    untagged = logits[:, :1] + shifts[:, :1] - shifts[:, 1:3].mean(dim=1, keepdim=True)
+    logits = torch.cat([untagged, logits[:, 1:]], dim=1)
+    return cross_entropy(logits, targets["sense_tags"][known], reduction="sum")
+
+
 def _binary_loss(logits: Tensor, gold: Tensor) -> Tensor:
     return binary_cross_entropy_with_logits(logits, gold.float(), reduction="sum")
 
@@ -105,6 +124,11 @@ def _argument_loss(heads: Heads, reading: Reading, targets: dict[str, Tensor]) -
     if len(table := targets["anchors"]):
         anchors = Anchors(table[:, 0], table[:, 1], targets["anchor_pieces"])
         loss = loss + head.loss(features, cues, anchors, table[:, 2:])
+        if heads.knows_conventions:
+            signals = anchors[anchors.kinds != SITE]
+            loss = loss + _binary_loss(
+                heads.inside_logits(reading, signals), signals.kinds == KEPT_IN
+            )
     return loss
 
 
@@ -115,7 +139,7 @@ def _relation_losses(
     plain, with_connective = heads.pool(
         reading, pairs[:, 0], pairs[:, 1:5], targets["pair_connectives"]
     )
-    types, signalled, senses = pairs[:, 5], pairs[:, 6].bool(), pairs[:, 7:]
+    types, signalled, senses = pairs[:, 5], pairs[:, 6].bool(), pairs[:, 7:9]
     losses = {}
     if "type" in heads.names:
         losses["type"] = heads.relation_type.loss(plain, types)
@@ -127,4 +151,13 @@ def _relation_losses(
         if heads.linear_implicit:
             hidden = summarise(reading.states, pairs[:, 0], pairs[:, 1:5])
         losses["implicit_sense"] = heads.implicit_sense.loss(hidden[~signalled], senses[~signalled])
+    if heads.knows_conventions:
+        for name, pooled, rows in (
+            ("explicit_sense", with_connective, signalled),
+            ("implicit_sense", plain, ~signalled),
+        ):
+            if name in losses and rows.any():
+                losses[name] += _DIRECTION_WEIGHT * heads.direction.loss(
+                    pooled[rows], pairs[rows, 9]
+                )
     return losses

@@ -44,6 +44,7 @@ class CorpusUse(_Strict):
     language: str | None = None
     fraction: float | None = Field(None, gt=0, le=1)
     random_split: bool | None = None
+    convention: str | None = None
 
 
 class Lora(_Strict):
@@ -63,6 +64,8 @@ class Recipe(_Strict):
     heads: dict[Head, float] = Field(default_factory=lambda: dict.fromkeys(HEADS, 1.0))
     tagger: Tagger = "crf"
     altlex: bool = True
+    conventions: list[str] | None = Field(None, min_length=1)
+    variation: float | None = Field(None, gt=0, le=0.5)
     lora: Lora | None = None
     frozen_layers: int | None = Field(None, ge=0)
     reuse_frozen: bool = False
@@ -86,7 +89,7 @@ class Recipe(_Strict):
             return uses
         return [{"name": use.strip()} if isinstance(use, str) else use for use in uses]
 
-    @field_validator("zero_shot", mode="before")
+    @field_validator("zero_shot", "conventions", mode="before")
     @classmethod
     def _accept_commas(cls, value: Any) -> Any:
         return [code.strip() for code in value.split(",")] if isinstance(value, str) else value
@@ -109,6 +112,8 @@ class Recipe(_Strict):
             raise ValueError("random_split divides relations, so it needs unit: passage")
         if self.unit == "passage" and self.refit_penalty:
             raise ValueError("refit_penalty reads arguments, so it needs unit: window")
+        if self.unit != "window" and (self.conventions or self.variation):
+            raise ValueError("conventions and variation need unit: window")
         varies = self.encoder_dropout or self.piece_dropout
         recomputes = self.training.get("gradient_checkpointing")
         if self.reuse_frozen and (varies or recomputes or not self.frozen_layers):

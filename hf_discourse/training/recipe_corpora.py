@@ -43,11 +43,19 @@ def open_corpus(use: CorpusUse, recipe: Recipe) -> Corpus:
     corpus = load_corpus(use.name, recipe.data_dir, encoding=use.encoding, download=True)
     if use.random_split:
         corpus = replace(corpus, splits=split_relations(corpus.splits, recipe.data_seed))
+    if use.convention:
+        splits = {
+            split: [replace(document, convention=use.convention) for document in documents]
+            for split, documents in corpus.splits.items()
+        }
+        corpus = replace(corpus, splits=splits)
     return corpus.declared(use.license, use.language)
 
 
 def _load(use: CorpusUse, recipe: Recipe) -> Corpus:
     corpus = open_corpus(use, recipe)
+    if use.convention and recipe.conventions and use.convention not in recipe.conventions:
+        raise DiscourseError(f"{use.name}: add its convention, {use.convention}, to `conventions`")
     for document in (*corpus["train"], *corpus.splits.get("dev", ())):
         if _TEST_TALK.search(document.id):
             raise DiscourseError(

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import random
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 
 from transformers import TrainingArguments, set_seed
 
+from hf_discourse.core.document import Document
 from hf_discourse.corpora.corpus import Corpus
 from hf_discourse.errors import DiscourseError, first_line
 from hf_discourse.evaluation.figures import HEADLINE
@@ -16,9 +18,10 @@ from hf_discourse.publishing.destination import Destination
 from hf_discourse.publishing.models import push_model
 from hf_discourse.runtime.hardware import use_cores
 from hf_discourse.runtime.memory import reuse_freed_memory
+from hf_discourse.text.han_words import han_connectives
 from hf_discourse.training import run_folder
 from hf_discourse.training.building import build_model, count_labels, standardise
-from hf_discourse.training.examples import prepare
+from hf_discourse.training.examples import Example, prepare
 from hf_discourse.training.finishing import finish
 from hf_discourse.training.mixture import Mixture
 from hf_discourse.training.objective import Objective
@@ -27,6 +30,7 @@ from hf_discourse.training.recipe import Recipe
 from hf_discourse.training.recipe_corpora import load_corpora
 from hf_discourse.training.refit import refit_implicit_sense
 from hf_discourse.training.trainer import DiscourseTrainer
+from hf_discourse.training.variation import vary
 
 
 def train(recipe: Recipe) -> Path:
@@ -100,12 +104,27 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
     set_seed(args.seed)
     weighted = [(corpus["train"], use.weight) for corpus, use in uses]
     model = build_model(recipe, count_labels(weighted), args.bf16).to(args.device)
-    examples = [
-        ([prepare(document, model.cutter(document.text)) for document in documents], weight)
-        for documents, weight in weighted
-    ]
-    batch_size = args.per_device_train_batch_size
-    mixture = Mixture(examples, model.window_size, batch_size, recipe.data_seed, recipe.unit)
+    settings = model.settings
+    if settings.conventions:
+        taught = han_connectives(document for documents, _ in weighted for document in documents)
+        settings.han_connectives = sorted({*settings.han_connectives, *taught})
+
+    def example_of(document: Document) -> Example:
+        # Capitals stay, since the stock pipeline does not fold them as the parser does.
+        return prepare(document, model.cutter(document.text, keep_capitals=True), settings)
+
+    def varied(example: Example, rng: random.Random) -> Example:
+        document = vary(example.document, recipe.variation or 0, rng)
+        return example if document is example.document else example_of(document)
+
+    mixture = Mixture(
+        [(list(map(example_of, documents)), weight) for documents, weight in weighted],
+        model.window_size,
+        args.per_device_train_batch_size,
+        recipe.data_seed,
+        recipe.unit,
+        varied if recipe.variation else None,
+    )
     if not recipe.init_from:
         standardise(model, mixture)
     return DiscourseTrainer(Objective(model, recipe.heads), args, recipe, mixture, dev)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from hf_discourse.core.document import Document, Relation
-from hf_discourse.storage.files import read_lines, write_text
 from hf_discourse.core.senses import to_level3, to_pdtb_senses
 from hf_discourse.core.spans import Spans
+from hf_discourse.storage.files import read_lines, write_text
 
 LABELS = Path(__file__).with_name("labels")
 WRITTEN = "written"

@@ -49,7 +49,9 @@ def split_of(source: str, file: str, part: str) -> str:
     """It depends only on what translations of a document share."""
     name = Path(file).stem
     if source == "ntrex":
-        return "test" if int(part) >= _FIRST_NTREX_TEST else "dev" if int(part) % 9 == 4 else "train"
+        return (
+            "test" if int(part) >= _FIRST_NTREX_TEST else "dev" if int(part) % 9 == 4 else "train"
+        )
     if source == "opensource-guide":
         return _GUIDE_SPLITS.get(name, "train")
     return split_by_hash({"global-asp": name[:4], "xquad": part}.get(source, name + part))

@@ -1,0 +1,65 @@
+"""Loading the bank: its labels, on text that is written out or taken from a checked source."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+from hf_discourse.core.document import Document, map_relations
+from hf_discourse.core.edges import tidy
+from hf_discourse.corpora.bank.extraction import EXTRACTORS, NTREX_IDS, Parts, join
+from hf_discourse.corpora.bank.records import LABELS, Record, checksum, read_records, to_document
+from hf_discourse.corpora.corpus import Splits
+from hf_discourse.corpora.sources import source_files, source_folder
+from hf_discourse.errors import DiscourseError
+from hf_discourse.formats.notes import Note
+
+
+def read_bank(name: str, data_dir: Path, _notes: list[Note], _encoding: str) -> Splits:
+    for file in source_files(name):
+        path = file.under(data_dir)
+        if not path.is_file():
+            raise DiscourseError(f"{path}: is missing; run `hf-discourse data download {name}`")
+        if hashlib.sha256(path.read_bytes()).hexdigest() != file.sha256:
+            raise DiscourseError(
+                f"{path}: is not the file that {name} was labelled on; "
+                f"run `hf-discourse data download {name}` to restore it"
+            )
+    records = read_records(LABELS / name)
+    splits: Splits = {}
+    for record, document in zip(records, documents_of(records, data_dir), strict=True):
+        splits.setdefault(record["split"], []).append(document)
+    return splits
+
+
+def source_names(name: str) -> list[str]:
+    """The files that a corpus's text is taken from, each after its repository's folder."""
+    real = (record for record in read_records(LABELS / name) if "text" not in record)
+    names = {f"{record['source']}/{record['file']}" for record in real}
+    return sorted(names | {f"ntrex/{NTREX_IDS}" for name in names if name.startswith("ntrex/")})
+
+
+def documents_of(records: Iterable[Record], data_dir: Path) -> list[Document]:
+    @cache
+    def parts(source: str, file: str) -> Parts:
+        return EXTRACTORS[source](source_folder(data_dir, source) / file)
+
+    def text(record: Record) -> str:
+        if "text" in record:
+            return record["text"]
+        blocks = parts(record["source"], record["file"])[record["part"]]
+        extracted = join(blocks[slice(*record["blocks"])])
+        if checksum(extracted) != record["checksum"]:
+            raise DiscourseError(
+                f"{record['source']}/{record['file']}: gives other text than {record['id']} was "
+                "labelled on; install the markdown-it-py version in scripts/constraints.txt"
+            )
+        return extracted
+
+    return [_tidied(to_document(record, text(record))) for record in records]
+
+
+def _tidied(document: Document) -> Document:
+    edges = partial(tidy, document.text)
+    return map_relations(document, lambda r: replace(r, arg1=edges(r.arg1), arg2=edges(r.arg2)))
