@@ -1,0 +1,44 @@
+# The bundled model's first stage: the heads find their feet on human gold.
+# scripts/train_bundled runs every stage.
+encoder: FacebookAI/xlm-roberta-base
+encoder_revision: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
+lora: {rank: 32, alpha: 64}
+frozen_layers: 4
+encoder_dropout: false
+piece_dropout: 0.03
+window: 256
+conventions: [bank, gdtb, ted-mdb, chinese-ted]
+variation: 0.1
+decoding: {site_threshold: 0.35, type_balance: 0.3, sense_balance: 0.2, whole_words: true}
+
+corpora:
+  - {name: gdtb, weight: 1, dev: false}
+  - {name: chinese-ted, weight: 1, dev: false}
+  - {name: ted-mdb-tr, weight: 2}
+  - {name: ted-mdb-en, weight: 1}
+  - {name: ted-mdb-de, weight: 1}
+  - {name: ted-mdb-pl, weight: 1}
+  - {name: ted-mdb-pt, weight: 1}
+  - {name: ted-mdb-ru, weight: 1}
+
+heads:
+  connective: 1.5
+  site: 0.7
+  argument: 0.5
+  type: 0.7
+  explicit_sense: 0.8
+  implicit_sense: 1.2
+
+output_dir: runs/bundled-1
+max_steps: 450
+eval_strategy: "no"
+save_strategy: steps
+save_steps: 150
+per_device_train_batch_size: 2
+learning_rate: 4.0e-4
+head_learning_rate: 8.0e-4
+lr_scheduler_type: constant_with_warmup
+warmup_steps: 50
+weight_decay: 0.01
+adam_beta2: 0.98
+seed: 1
