@@ -11,7 +11,7 @@ from hf_discourse.cli import options
 
 app = Typer(help="Download, count, export and publish corpora.", no_args_is_help=True)
 
-_ALL = "every open corpus"
+_ALL = "every open corpus of human gold"
 _Names = Annotated[list[str] | None, Argument(help="Corpora, by name or path.", show_default=_ALL)]
 _Corpora = Annotated[
     list[str] | None, Option(help="A corpus's name or path; repeat it for more.", show_default=_ALL)
@@ -24,7 +24,9 @@ _Language = Annotated[str | None, Option(help="Their language, such as tr.")]
 
 @app.command()
 def download(
-    names: Annotated[list[str] | None, Argument(help="Open corpora.", show_default=_ALL)] = None,
+    names: Annotated[
+        list[str] | None, Argument(help="Open corpora.", show_default="all, with the bank's texts")
+    ] = None,
     data_dir: options.DataDir = None,
     mirror: Annotated[
         str | None, Option(help="The address of a mirror.", show_default="HF_DISCOURSE_MIRROR")

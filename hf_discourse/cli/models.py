@@ -1,7 +1,7 @@
 """`export` and `push`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -13,11 +13,15 @@ def export(
     model: options.Model = None,
     revision: options.Revision = None,
     onnx: Annotated[bool, Option("--onnx", help="Add the encoder with int8 weights.")] = False,
+    tags: Annotated[
+        Literal["connectives", "senses"],
+        Option(help="What the stock pipeline calls a connective: CONN, or its level-1 sense."),
+    ] = "connectives",
 ) -> None:
     """Write a model as a full checkpoint, which the stock pipeline loads."""
     from hf_discourse.publishing.models import export_model
 
-    export_model(folder, model, revision, onnx)
+    export_model(folder, model, revision, onnx, tags == "senses")
     print(f"Wrote {folder}")
 
 

@@ -13,6 +13,10 @@ Model = Annotated[
     str | None, Option(help="A checkpoint folder or a Hub id.", show_default="the bundled model")
 ]
 Revision = Annotated[str | None, Option(help="A branch, tag or commit of a model on the Hub.")]
+Convention = Annotated[
+    str | None,
+    Option(help="Whose habits of annotation to follow, such as gdtb.", show_default="bank"),
+]
 Device = Annotated[str | None, Option(help="A torch device.", show_default="a GPU when present")]
 Backend = Annotated[
     backends.Backend, Option(help="What runs the encoder; onnx is fastest on a CPU.")

@@ -10,6 +10,8 @@ from hf_discourse.cli import options
 from hf_discourse.formats.output import Format
 from hf_discourse.formats.texts import InputFormat
 from hf_discourse.parsing.model_choice import ModelChoice
+from hf_discourse.parsing.options import ParseOptions
+from hf_discourse.text.lines import Lines
 
 
 def parse(
@@ -27,6 +29,11 @@ def parse(
     only: Annotated[
         Literal["connectives"] | None, Option(help="Skip arguments and senses.")
     ] = None,
+    convention: options.Convention = None,
+    lines: Annotated[
+        Lines, Option(help="Whether a line end only wraps prose, or breaks it as in a list.")
+    ] = "auto",
+    min_score: Annotated[float, Option(help="Leave out relations that score less.")] = 0.0,
     model: options.Model = None,
     revision: options.Revision = None,
     backend: options.Backend = "auto",
@@ -48,7 +55,9 @@ def parse(
 
     rows = DatasetSource(dataset, config, split, column) if dataset else None
     inputs = Inputs(text or [], paths or [], rows, encoding, input_format)
-    choice = ModelChoice(model, revision, backend, device, quiet)
+    choice = ModelChoice(
+        model, revision, backend, device, quiet, ParseOptions(convention, lines, min_score)
+    )
     if not parse_to(output, format, inputs, choice, only):
         raise Exit(1)
 
@@ -57,6 +66,7 @@ def predict(
     file: Annotated[Path, Argument(help="A DISRPT .conllu, .tok or .rels file.")],
     output: Annotated[Path, Option("--output", "-o", help="Where to write the filled-in copy.")],
     altlex: Annotated[bool, Option("--altlex", help="Tag AltLex signals as well.")] = False,
+    convention: options.Convention = None,
     model: options.Model = None,
     revision: options.Revision = None,
     backend: options.Backend = "auto",
@@ -69,7 +79,7 @@ def predict(
     from hf_discourse.storage.files import check_not_input, open_staged
 
     check_not_input(output, [file])
-    choice = ModelChoice(model, revision, backend, device, quiet)
+    choice = ModelChoice(model, revision, backend, device, quiet, ParseOptions(convention))
     with open_staged(output, encoding) as stream:
         filled, masked = disrpt_predictions.predict(file, choice.load, altlex, encoding)
         stream.write(filled)

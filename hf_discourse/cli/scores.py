@@ -4,15 +4,19 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from hf_discourse.cli import options
 from hf_discourse.parsing.model_choice import ModelChoice
+from hf_discourse.parsing.options import ParseOptions
 
 
 def evaluate(
     corpus: options.Corpus,
     split: options.Split = "test",
+    convention: Annotated[
+        str | None, Option(help="The convention to parse by.", show_default="the corpus's own")
+    ] = None,
     model: options.Model = None,
     revision: options.Revision = None,
     backend: options.Backend = "torch-float32",
@@ -27,15 +31,20 @@ def evaluate(
     from hf_discourse.corpora.loading import load_corpus
     from hf_discourse.evaluation.printing import print_report
 
-    documents = load_corpus(corpus, data_dir, encoding=encoding)[split]
-    parser = ModelChoice(model, revision, backend, device, quiet).load()
+    loaded = load_corpus(corpus, data_dir, encoding=encoding)
+    documents = loaded[split]
+    parser = ModelChoice(model, revision, backend, device, quiet, ParseOptions(convention)).load()
     from hf_discourse.parsing.scoring import score_parser
 
     with progress_bar("Scoring", "char", sum(len(d.text) for d in documents), quiet) as bar:
         report = score_parser(parser, documents, bar.update)
+    by_model = loaded.origin.model_labelled
     if as_json:
-        print(json.dumps({"corpus": corpus, "split": split} | report, indent=1))
+        scored = {"corpus": corpus, "split": split, "model_labelled": by_model}
+        print(json.dumps(scored | report, indent=1))
     else:
+        if by_model:
+            print("These scores are against a model's labels, and not against human gold.\n")
         print_report(report)
 
 

@@ -44,6 +44,13 @@ class Relation:
     def arg2_text(self) -> str:
         return self._quote(self.arg2)
 
+    @property
+    def full_senses(self) -> tuple[str, ...]:
+        """The senses, the first with its level 3."""
+        if not (self.senses and self.level3):
+            return self.senses
+        return (f"{self.senses[0]}.{self.level3}", *self.senses[1:])
+
     def to_dict(self) -> dict[str, Any]:
         """This relation's part of the JSON Lines record."""
         record = {

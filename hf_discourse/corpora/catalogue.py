@@ -125,6 +125,9 @@ CATALOGUE = {
 OPEN_CORPORA = tuple(name for name, entry in CATALOGUE.items() if entry.origin.url)
 
 
+DOWNLOADABLE = (*OPEN_CORPORA, *BANK_ORIGINS)
+
+
 def open_corpora(names: list[str] | None) -> list[str]:
     """The given names, which must be of open corpora, or else all of those."""
     for name in names or ():
@@ -132,8 +135,8 @@ def open_corpora(names: list[str] | None) -> list[str]:
             raise DiscourseError(
                 f"{name} is licensed and cannot be downloaded; bring your own copy"
             )
-        if name not in OPEN_CORPORA:
+        if name not in DOWNLOADABLE:
             raise DiscourseError(
-                f"{name!r} is not among the open corpora: {', '.join(OPEN_CORPORA)}"
+                f"{name!r} is not among the open corpora: {', '.join(DOWNLOADABLE)}"
             )
-    return names or list(OPEN_CORPORA)
+    return names or list(DOWNLOADABLE)

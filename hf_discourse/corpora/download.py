@@ -52,7 +52,7 @@ def fetch_files(
             for _ in pool.map(lambda file: _fetch(client, template, file, data_dir), files):
                 bar.update()
         except _Failed as failure:
-            folder = files[0].folder
+            folder = failure.folder
             repository, commit = REPOSITORIES[folder]
             raise DiscourseError(
                 f"{name} could not be downloaded: {failure}; run this again, or put a copy of "
@@ -64,7 +64,9 @@ def fetch_files(
 
 
 class _Failed(Exception):
-    pass
+    def __init__(self, reason: str, file: SourceFile) -> None:
+        super().__init__(reason)
+        self.folder = file.folder
 
 
 def _template(mirror: str | None) -> str:
@@ -89,11 +91,15 @@ def _fetch(client: Any, template: str, file: SourceFile, data_dir: Path) -> None
     try:
         response = client.get(template)
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise _Failed(f"no network, or the connection was lost ({type(error).__name__})") from None
+        raise _Failed(
+            f"no network, or the connection was lost ({type(error).__name__})", file
+        ) from None
     if not response.is_success:
-        raise _Failed(f"the server answered with error {response.status_code} for {file.path}")
+        raise _Failed(
+            f"the server answered with error {response.status_code} for {file.path}", file
+        )
     if hashlib.sha256(response.content).hexdigest() != file.sha256:
-        raise _Failed(f"{file.path} does not match its checksum")
+        raise _Failed(f"{file.path} does not match its checksum", file)
     target = file.under(data_dir)
     with staged(target) as draft:
         draft.write_bytes(response.content)

@@ -41,7 +41,9 @@ def load_exported(source: str, name: str | None, revision: str | None = None) ->
             )
         except (ArrowException, OSError, KeyError) as error:
             raise DiscourseError(f"{file}: cannot be read: {first_line(error)}") from None
-    origin = Origin(**{f.name: entries[name][f.name] for f in fields(Origin)})
+    origin = Origin(
+        **{f.name: entries[name][f.name] for f in fields(Origin) if f.name in entries[name]}
+    )
     return Corpus(name, origin if local else replace(origin, dataset=source), splits)
 
 

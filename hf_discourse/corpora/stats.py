@@ -15,7 +15,7 @@ UNTYPED = "Untyped"
 def split_counts(corpus: Corpus) -> dict[str, dict[str, int]]:
     counts = {}
     for split, documents in corpus.splits.items():
-        types = Counter(relation.type for d in documents for relation in d.relations)
+        types = Counter(relation.type for d in documents for relation in d.all_relations)
         counts[split] = {"Documents": len(documents)} | {name: types[name] for name in TYPES}
         counts[split][UNTYPED] = types[None]
     return counts

@@ -1,5 +1,6 @@
 """A corpus as `datasets.Dataset`s: by document, by sentence of tokens, or by relation."""
 
+import json
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from itertools import groupby
@@ -9,7 +10,7 @@ import regex
 from datasets import ClassLabel, Dataset, DatasetDict, Features, List, Value
 
 from hf_discourse.core.document import TYPES, Document, Relation, signal_type
-from hf_discourse.core.senses import LEVEL1, LEVEL2, level1
+from hf_discourse.core.senses import LEVEL1, LEVEL2, level1, to_level3
 from hf_discourse.core.spans import WORD, Span, Spans
 from hf_discourse.corpora.corpus import Splits
 from hf_discourse.errors import DiscourseError
@@ -26,21 +27,26 @@ _SENSES = List(ClassLabel(names=[*LEVEL1, *LEVEL2]))
 _PARTS = ("connective", "arg1", "arg2")
 
 
+def _relation_fields(r: Relation) -> Row:
+    return {
+        "type": r.type,
+        **{part: [{"start": a, "end": b} for a, b in getattr(r, part)] for part in _PARTS},
+        "senses": list(r.senses),
+        "source_senses": list(r.source_senses),
+        "score": r.score,
+        "level3": r.level3,
+        "connective_score": r.connective_score,
+    }
+
+
 def _document_rows(document: Document) -> Iterator[Row]:
-    relations = [
-        {
-            "type": r.type,
-            **{part: [{"start": a, "end": b} for a, b in getattr(r, part)] for part in _PARTS},
-            "senses": list(r.senses),
-            "source_senses": list(r.source_senses),
-            "score": r.score,
-        }
-        for r in document.relations
-    ]
     yield {
         "id": document.id,
         "text": document.text,
-        "relations": relations,
+        "relations": list(map(_relation_fields, document.relations)),
+        "unattached": list(map(_relation_fields, document.unattached)),
+        "meta": json.dumps(dict(document.meta), ensure_ascii=False),
+        "convention": document.convention,
         "layers": sorted(document.layers),
         "uncertain": [{"start": start, "end": end} for start, end in document.uncertain],
     }
@@ -70,7 +76,7 @@ def _connective_rows(document: Document) -> Iterator[Row]:
 
 def _tagged_spans(document: Document) -> list[tuple[int, int, int]]:
     """Where spans overlap, a connective beats an AltLex, and a longer one a shorter one."""
-    signals = ((signal_type(r), r.connective) for r in document.relations)
+    signals = ((signal_type(r), r.connective) for r in document.all_relations)
     parts = {(BEGIN_TAG[kind], *span) for kind, spans in signals if kind for span in spans}
     kept: list[tuple[int, int, int]] = []
     for begin, start, end in sorted(parts, key=lambda part: (part[0], part[1] - part[2], part[1])):
@@ -88,19 +94,28 @@ def _relation_rows(document: Document) -> Iterator[Row]:
             "sense": level1(r.senses[0]) if r.senses else None,
             "senses": list(r.senses),
             "source_senses": list(r.source_senses),
+            "level3": r.level3,
         }
 
 
 _LABELS = {"type": _TYPE, "senses": _SENSES, "source_senses": List(_STRING)}
+_RELATIONS = List(
+    _LABELS
+    | dict.fromkeys(_PARTS, _SPANS)
+    | {"score": Value("float64"), "level3": _STRING, "connective_score": Value("float64")}
+)
 VIEWS: dict[str, tuple[Callable[[Document], Iterator[Row]], Features]] = {
     "documents": (
         _document_rows,
         Features(
             id=_STRING,
             text=_STRING,
-            relations=List(_LABELS | dict.fromkeys(_PARTS, _SPANS) | {"score": Value("float64")}),
+            relations=_RELATIONS,
             layers=List(_STRING),
             uncertain=_SPANS,
+            unattached=_RELATIONS,
+            meta=_STRING,
+            convention=_STRING,
         ),
     ),
     "connectives": (
@@ -119,6 +134,7 @@ VIEWS: dict[str, tuple[Callable[[Document], Iterator[Row]], Features]] = {
             **dict.fromkeys(_PARTS, _STRING),
             sense=ClassLabel(names=list(LEVEL1)),
             **_LABELS,
+            level3=_STRING,
         ),
     ),
 }
@@ -154,6 +170,8 @@ def from_documents_view(dataset: Dataset) -> list[Document]:
             tuple(senses[index] for index in row["senses"]),
             row["score"],
             tuple(row["source_senses"]),
+            row.get("level3") or next(map(to_level3, row["source_senses"]), None),
+            row.get("connective_score"),
         )
 
     return [
@@ -163,6 +181,9 @@ def from_documents_view(dataset: Dataset) -> list[Document]:
             tuple(map(relation, row["relations"])),
             frozenset(row["layers"]),
             spans(row["uncertain"]),
+            tuple(map(relation, row.get("unattached", ()))),
+            json.loads(row.get("meta") or "{}"),
+            row.get("convention"),
         )
         for row in dataset.to_list()
     ]

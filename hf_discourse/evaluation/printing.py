@@ -26,6 +26,16 @@ def print_report(report: dict[str, Any]) -> None:
             rows += [(f"· {name}", *_prf(r)) for name, r in by_type if r["gold"] or r["predicted"]]
     if rows:
         print_table(console, ("From raw text", *_PRF), rows)
+    if calibration := report.get("calibration"):
+        console.print(f"\nExpected calibration error of the scores: {calibration['error']:.3f}")
+    if checklist := report.get("checklist"):
+        console.print("\nSentences with every connective right\n")
+        shares = (
+            (language, kind, row["right"], row["sentences"], f"{100 * row['share']:.1f}")
+            for language, kinds in checklist.items()
+            for kind, row in kinds.items()
+        )
+        print_table(console, ("Language", "Kind", "Right", "Sentences", "Share"), shares)
     for key, task in report.items():
         if "classes" not in task:
             continue

@@ -59,7 +59,9 @@ class Usage:
 
 
 def signal_spans(document: Document, kinds: Collection[str]) -> set[Span]:
-    return {span for r in document.relations if signal_type(r) in kinds for span in r.connective}
+    return {
+        span for r in document.all_relations if signal_type(r) in kinds for span in r.connective
+    }
 
 
 def count_usage(

@@ -11,7 +11,7 @@ from hf_discourse.storage.files import BOM
 
 COLUMNS = (
     *("document", "type", "senses", "connective", "arg1", "arg2", "score"),
-    *("connective_spans", "arg1_spans", "arg2_spans"),
+    *("connective_spans", "arg1_spans", "arg2_spans", "level3", "connective_score"),
 )
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -22,9 +22,10 @@ def write_documents(documents: Iterable[Document], stream: TextIO) -> None:
             *(document.id, r.type or "", ";".join(r.senses)),
             *(r.connective_text, r.arg1_text, r.arg2_text, r.score),
             *map(format_spans, (r.connective, r.arg1, r.arg2)),
+            *(r.level3 or "", r.connective_score),
         )
         for document in documents
-        for r in document.relations
+        for r in document.all_relations
     )
     write_rows(COLUMNS, rows, stream)
 

@@ -74,7 +74,7 @@ def render(documents: list[Document]) -> str:
 
 
 def _draw(document: Document) -> tuple[list[Segment], list[Handle]]:
-    spans = (span for r in document.relations for span in r.connective + r.arg1 + r.arg2)
+    spans = (span for r in document.all_relations for span in r.connective + r.arg1 + r.arg2)
     edges = sorted({0, len(document.text), *(edge for span in spans for edge in span)})
     segments = [Segment(document.text[start:end]) for start, end in pairwise(edges)]
     position = defaultdict(int, {edge: index for index, edge in enumerate(edges)})
@@ -83,7 +83,7 @@ def _draw(document: Document) -> tuple[list[Segment], list[Handle]]:
         return [[position[start], position[end]] for start, end in parts]
 
     handles = []
-    for number, relation in enumerate(document.relations if segments else ()):
+    for number, relation in enumerate(document.all_relations if segments else ()):
         handles.append(
             handle := Handle(relation, number, ranges(relation.arg1), ranges(relation.arg2))
         )

@@ -133,7 +133,7 @@ def write_documents(documents: Iterable[Document], folder: Path) -> None:
         line_ends = regex.finditer(r"\r\n?", document.text)
         document = edit_document(document, ((*match.span(), "\n") for match in line_ends))
         name = _file_name(document.id, taken)
-        rows = "".join(_format_row(relation) + "\n" for relation in document.relations)
+        rows = "".join(_format_row(relation) + "\n" for relation in document.all_relations)
         (folder / "raw" / name).write_text(document.text, encoding="utf-8", newline="")
         (folder / "ann" / name).write_text(rows, encoding="utf-8", newline="")
 
@@ -161,7 +161,7 @@ def _format_row(relation: Relation) -> str:
     spans = {CONNECTIVE: relation.connective, ARG1: relation.arg1, ARG2: relation.arg2}
     for index, parts in spans.items():
         fields[index] = format_spans(parts)
-    for index, sense in zip(SENSES, relation.senses, strict=False):
+    for index, sense in zip(SENSES, relation.full_senses, strict=False):
         fields[index] = sense
     if relation.connective:
         fields[OFFSET] = fields[CONNECTIVE]

@@ -31,19 +31,19 @@ def print_table(console: Console, header: Sequence[str], rows: Iterable[Sequence
 def write_documents(documents: Iterable[Document], stream: TextIO) -> None:
     console = console_on(stream)
     for index, document in enumerate(documents):
-        count = len(document.relations)
+        count = len(document.all_relations)
         title = f"{document.id}: {count} relation{'s' * (count != 1)}"
         console.print(Text("\n" * bool(index) + printable(title), style="bold"))
         rows = [
             (
                 r.type,
-                " ".join(r.senses),
+                " ".join(r.full_senses),
                 r.connective_text,
-                r.arg1_text,
+                r.arg1_text or "(not in the text)",
                 r.arg2_text,
                 f"{r.score:.2f}",
             )
-            for r in document.relations
+            for r in document.all_relations
         ]
         header = ("Type", "Sense", "Connective", "Arg1", "Arg2", "Score")
         shown = range(len(header)) if "arguments" in document.layers else (0, 2, 5)

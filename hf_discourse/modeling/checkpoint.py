@@ -20,7 +20,7 @@ from hf_discourse.modeling.lora import merge_factors, stored_factors
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.storage.fetching import fetch_model
 from hf_discourse.storage.model_files import ADAPTER, COMPACT_CONFIG, CONFIG, HEADS_FILE
-from hf_discourse.storage.model_settings import TAGS, Settings
+from hf_discourse.storage.model_settings import SENSE_TAGS, TAGS, Settings
 
 _ROOM_FOR_STRIDE = 256
 # The stock pipeline would cut a label at a hyphen.
@@ -31,7 +31,7 @@ def load_model(name: str | Path | None = None, revision: str | None = None) -> D
     """The bundled model, a folder, or a Hub id."""
     folder, settings = fetch_model(name, revision)
     if (folder / CONFIG).is_file():
-        stock, tokenizer = load_stock(folder)
+        stock, tokenizer = load_stock(folder, new_tagger=bool(settings.conventions))
     else:
         stock, tokenizer = load_encoder(settings.base_model, settings.base_revision)
         merge_factors(stock.base_model, read_weights(folder / ADAPTER))
@@ -40,14 +40,19 @@ def load_model(name: str | Path | None = None, revision: str | None = None) -> D
     return model.eval()
 
 
-def save_checkpoint(model: DiscourseModel, folder: Path) -> None:
-    """Write a model whose LoRA, if it had any, is merged."""
-    if model.settings.serves_stock_pipeline:
+def save_checkpoint(model: DiscourseModel, folder: Path, sense_tags: bool = False) -> None:
+    """Write a model whose LoRA, if it had any, is merged.
+
+    With `sense_tags`, the stock pipeline tags a connective with its level-1 sense.
+    """
+    if sense_tags:
+        _set_labels(model, SENSE_TAGS)
+        model.stock.classifier = torch.nn.Linear(len(model.heads.mean), len(SENSE_TAGS))
+        model.stock.classifier.load_state_dict(model.heads.stock_classifier(senses=True))
+    elif model.settings.serves_stock_pipeline:
         model.stock.classifier.load_state_dict(model.heads.stock_classifier())
     else:  # every piece gets the first label, and not noise from an untrained layer
-        labels = (NOT_SERVED, *TAGS[1:])
-        model.stock.config.id2label = dict(enumerate(labels))
-        model.stock.config.label2id = {label: index for index, label in enumerate(labels)}
+        _set_labels(model, (NOT_SERVED, *TAGS[1:]))
         for parameter in model.stock.classifier.parameters():
             torch.nn.init.zeros_(parameter)
     model.stock.config.discourse = model.settings.model_dump()
@@ -59,6 +64,11 @@ def save_checkpoint(model: DiscourseModel, folder: Path) -> None:
         model.tokenizer.save_pretrained(folder)
     save_file(model.heads.state_dict(), folder / HEADS_FILE)
     share_like(folder / CONFIG)
+
+
+def _set_labels(model: DiscourseModel, labels: tuple[str, ...]) -> None:
+    model.stock.config.id2label = dict(enumerate(labels))
+    model.stock.config.label2id = {label: index for index, label in enumerate(labels)}
 
 
 def save_compact(model: DiscourseModel, folder: Path) -> None:

@@ -51,7 +51,7 @@ def _tagged(parser: "Parser", sources: list[TokenDocument], altlex: bool) -> lis
     for source, parse in zip(sources, parses, strict=True):
         spans = source.natural[1]
         tags = ["O"] * len(spans)
-        found = (r for r in parse.relations if altlex or r.type == "Explicit")
+        found = (r for r in parse.all_relations if altlex or r.type == "Explicit")
         for start, end in sorted(span for relation in found for span in relation.connective):
             first = bisect_right(spans, start, key=lambda span: span[1])
             last = bisect_left(spans, end, key=lambda span: span[0])

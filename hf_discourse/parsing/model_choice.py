@@ -1,11 +1,13 @@
 """A model as a command names it. Nothing heavy is imported until it is loaded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from hf_discourse.parsing.options import ParseOptions
 from hf_discourse.runtime.backends import Backend, Placement, place
 from hf_discourse.runtime.launch import is_launched
+from hf_discourse.storage.model_settings import read_settings
 
 if TYPE_CHECKING:
     from hf_discourse.parsing.parser import Parser
@@ -18,6 +20,7 @@ class ModelChoice:
     backend: Backend = "auto"
     device: str | None = None
     quiet: bool = False
+    options: ParseOptions = field(default_factory=ParseOptions)
 
     @cached_property
     def placement(self) -> Placement:
@@ -25,7 +28,9 @@ class ModelChoice:
 
         if self.quiet:
             disable_progress_bars()
-        return place(self.name, self.revision, self.backend, self.device)
+        placement = place(self.name, self.revision, self.backend, self.device)
+        self.options.check(read_settings(placement.folder, str(placement.folder)))
+        return placement
 
     def load(self) -> "Parser":
         placement = self.placement
@@ -34,4 +39,6 @@ class ModelChoice:
 
         if is_launched():
             use_cores()
-        return Parser(placement.load(self.quiet), placement)
+        parser = Parser(placement.load(self.quiet), placement)
+        parser._options = self.options
+        return parser

@@ -151,7 +151,7 @@ class Parser:
             return passage_labels.answer(self._model, documents, progress)
 
         def asking(document: Document) -> Job:
-            job = self._job(document, document.convention)
+            job = self._job(document, self._options.convention or document.convention)
             if self._model.settings.unit == "window":
                 job.ask(self._model.window_size, clip)
             return job

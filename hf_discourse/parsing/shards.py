@@ -100,11 +100,16 @@ def _shard(folder: Path, index: int) -> Path:
 def _identity(plan: list[_Summary], model: ModelChoice, only: str | None) -> dict[str, Any]:
     from hf_discourse.runtime.onnx_cache import model_key
 
+    options = model.options
     return {
         "model": model_key(model.placement.folder),
         "backend": model.placement.backend,
         "input": hashlib.sha256("".join(shard.digest for shard in plan).encode()).hexdigest(),
         "choice of --only": only,
+        # None by default, as in a folder that was begun before these options existed.
+        "choice of --convention": options.convention,
+        "choice of --lines": None if options.lines == "auto" else options.lines,
+        "choice of --min-score": options.min_score or None,
     }
 
 

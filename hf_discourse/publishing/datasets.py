@@ -11,6 +11,7 @@ import regex
 from huggingface_hub.errors import RemoteEntryNotFoundError
 from pyarrow import parquet
 
+from hf_discourse.corpora.bank.facts import bank_facts
 from hf_discourse.corpora.corpus import MANIFEST, Corpus
 from hf_discourse.corpora.exported import FORMAT_VERSION, parquet_path, read_manifest
 from hf_discourse.corpora.stats import split_counts
@@ -73,7 +74,8 @@ def _write(folder: Path, corpora: Sequence[Corpus], repo_id: str, earlier: dict[
         entries[name] = asdict(corpus.origin) | {
             "counts": split_counts(corpus),
             "left_out": Counter(note.reason for note in corpus.notes if note.left_out),
-            "model_labelled": any(
+            "model_labelled": corpus.origin.model_labelled
+            or any(
                 r.score is not None
                 for ds in corpus.splits.values()
                 for d in ds
@@ -118,5 +120,10 @@ def _card(entries: dict[str, Any], repo_id: str) -> str:
         "configs": configs,
     }
     return render_card(
-        "dataset.md.jinja", metadata, repo_id=repo_id, corpora=entries, splits=HUB_SPLITS
+        "dataset.md.jinja",
+        metadata,
+        repo_id=repo_id,
+        corpora=entries,
+        splits=HUB_SPLITS,
+        bank=bank_facts(entries),
     )

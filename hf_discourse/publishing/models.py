@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from hf_discourse.errors import DiscourseError
 from hf_discourse.modeling.checkpoint import load_model, save_checkpoint
 from hf_discourse.publishing.destination import Destination, listing
 from hf_discourse.publishing.model_card import write_card
@@ -16,14 +17,24 @@ from hf_discourse.storage.model_files import CARD, METRICS, ONNX_FOLDER, PLACEHO
 
 
 def export_model(
-    target: Path, name: str | Path | None = None, revision: str | None = None, onnx: bool = False
+    target: Path,
+    name: str | Path | None = None,
+    revision: str | None = None,
+    onnx: bool = False,
+    sense_tags: bool = False,
 ) -> None:
     """Write a model, the bundled one by default, as a checkpoint for the stock pipeline."""
     with staged_folder(target) as folder:
-        source, _ = fetch_model(name, revision)
+        source, settings = fetch_model(name, revision)
+        if sense_tags and not (settings.conventions and "connective" in settings.heads):
+            raise DiscourseError(
+                "--tags senses needs a model that was trained with `conventions`, as the bundled "
+                "one was"
+            )
         model = load_model(source)
-        save_checkpoint(model, folder)
-        for file in (RECIPE, METRICS, CARD):
+        save_checkpoint(model, folder, sense_tags)
+        # A card shows the stock pipeline's own output, so it is made anew for other tags.
+        for file in (RECIPE, METRICS) if sense_tags else (RECIPE, METRICS, CARD):
             if (source / file).is_file():
                 shutil.copyfile(source / file, folder / file)
         if not (folder / CARD).exists() and all((folder / f).exists() for f in (RECIPE, METRICS)):
