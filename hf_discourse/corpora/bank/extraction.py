@@ -122,7 +122,10 @@ def _news(path: Path) -> Parts:
     for index, (headline, *body) in enumerate(documents):
         blocks = [Block(headline, "heading")]
         for is_prose, run in groupby(body, key=lambda line: bool(_ENDS_A_SENTENCE.search(line))):
-            blocks += [Block(space.join(run))] if is_prose else [Block(s, "heading") for s in run]
+            texts = list(run)
+            blocks += (
+                [Block(space.join(texts))] if is_prose else [Block(t, "heading") for t in texts]
+            )
         parts[str(index)] = blocks
     return parts
 

@@ -154,4 +154,5 @@ def unlinked_sentences(text: Text) -> Iterator[str]:
     ends = [hull(r.arg1 + r.arg2) if r.arg1 else (-1, hull(r.arg2)[1]) for r in text.relations]
     for number, (start, end) in text.sheet.sentences.items():
         if number not in text.unlinked and not any(a < start < b for a, b in ends):
-            yield f"sentence {number} has no link to the one before: {text.sheet.text[start:end]:.60}"
+            opening = text.sheet.text[start:end][:60]
+            yield f"sentence {number} has no link to the one before: {opening}"
