@@ -1,6 +1,7 @@
 import os
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 import torch
@@ -46,9 +47,14 @@ def own_folders(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def made_once(tmp_path_factory):
-    """Gives a folder that `make` has filled, in whichever worker asked for it first."""
+    """Gives a folder that `make` has filled, in whichever worker asked for it first.
+
+    HF_DISCOURSE_TEST_MODELS names a folder that keeps them from one run to the next.
+    """
     root = tmp_path_factory.getbasetemp()
     root = root.parent if "PYTEST_XDIST_WORKER" in os.environ else root
+    root = Path(os.environ.get("HF_DISCOURSE_TEST_MODELS", root))
+    root.mkdir(parents=True, exist_ok=True)
 
     def folder(name, make):
         with FileLock(root / f"{name}.lock"):
