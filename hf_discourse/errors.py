@@ -30,6 +30,11 @@ def complain(problem: object) -> None:
     print(f"error: {printable(str(problem))}", file=sys.stderr)
 
 
+def remark(note: str) -> None:
+    """Something that the user should know, and that stops nothing."""
+    print(printable(note), file=sys.stderr)
+
+
 @contextmanager
 def reported() -> Iterator[None]:
     """Around a program: what a user can mend ends it with one line and status 1."""

@@ -1,10 +1,11 @@
 """A text and its relations: the type that every reader, model, scorer and writer shares."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
-from hf_discourse.core.spans import Edit, Spans, apply_edits
+from hf_discourse.core.spans import Edit, Spans, apply_edits, format_spans
 from hf_discourse.errors import DiscourseError
 
 LONGEST_TEXT = 10_000_000
@@ -14,6 +15,13 @@ SENSELESS_TYPES = ("EntRel", "NoRel", "Hypophora")
 
 # `sites` says that every relation without a connective is annotated, so silence means "none".
 LAYERS = frozenset({"connectives", "sites", "arguments", "types", "senses"})
+
+# Of a table of relations. Programs rely on the places of the first ten.
+COLUMNS = (
+    *("document", "type", "senses", "connective", "arg1", "arg2", "score"),
+    *("connective_spans", "arg1_spans", "arg2_spans"),
+    *("level1", "level2", "level3", "connective_score"),
+)
 
 
 @dataclass(frozen=True)
@@ -120,6 +128,30 @@ class Document:
         if self.uncertain:
             record["uncertain"] = [list(span) for span in self.uncertain]
         return record
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        """One flat dictionary a relation, unattached ones too: the rows of every table output.
+
+        The fields of `meta` come last. One that has a column's name is called `meta.NAME`.
+        """
+        meta = {}
+        for key, value in self.meta.items():
+            name = key
+            while name in COLUMNS or (name != key and name in self.meta):
+                name = f"meta.{name}"
+            nested = isinstance(value, dict | list | tuple)
+            meta[name] = json.dumps(value, ensure_ascii=False, default=str) if nested else value
+        rows = []
+        for r in self.all_relations:
+            level1, _, level2 = (r.senses[0] if r.senses else "").partition(".")
+            cells = (
+                *(self.id, r.type or "", ";".join(r.senses)),
+                *(r.connective_text, r.arg1_text, r.arg2_text, r.score),
+                *map(format_spans, (r.connective, r.arg1, r.arg2)),
+                *(level1, level2, r.level3 or "", r.connective_score),
+            )
+            rows.append(dict(zip(COLUMNS, cells, strict=True)) | meta)
+        return rows
 
 
 def signal_type(relation: Relation) -> str | None:

@@ -56,6 +56,10 @@ def hull(spans: Spans) -> Span:
     return min(start for start, _ in spans), max(end for _, end in spans)
 
 
+def format_spans(spans: Spans) -> str:
+    return ";".join(f"{start}..{end}" for start, end in spans)
+
+
 @dataclass(frozen=True)
 class OffsetMap:
     """Pairs each edited stretch of a text with the stretch that replaced it."""

@@ -7,7 +7,7 @@ import regex
 
 from hf_discourse.core.document import SENSELESS_TYPES, TYPES, Document, Relation, edit_document
 from hf_discourse.core.senses import means_hypophora, to_pdtb_senses
-from hf_discourse.core.spans import UNSPACED, Spans
+from hf_discourse.core.spans import UNSPACED, Spans, format_spans
 from hf_discourse.errors import DiscourseError, error_at
 from hf_discourse.formats.notes import Note
 from hf_discourse.storage.files import read_lines, read_text
@@ -147,10 +147,6 @@ def _file_name(id: str, taken: set[str]) -> str:
         name = f"{stem}-{copy}"
     taken.add(name.casefold())
     return f"{name}.txt"
-
-
-def format_spans(spans: Spans) -> str:
-    return ";".join(f"{start}..{end}" for start, end in spans)
 
 
 def _format_row(relation: Relation) -> str:

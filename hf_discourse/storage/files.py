@@ -1,10 +1,12 @@
 """Reading text, and writing so that a failure leaves nothing half-written."""
 
+import gzip
+import io
 import json
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -47,11 +49,22 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, str]]
     return enumerate(read_text(path, encoding).removeprefix(BOM).split("\n"), start=1)
 
 
-def read_json(path: Path) -> dict[str, Any]:
+def parse_json(text: str, source: Path | str, line: int = 1, expected: str = "") -> Any:
+    """`line` is the number of the text's first line in `source`."""
     try:
-        content = json.loads(read_text(path).removeprefix(BOM))
+        return json.loads(text)
     except json.JSONDecodeError as error:
-        raise error_at(path, error.lineno, f"not valid JSON ({error.msg})") from None
+        problem = f"not valid JSON ({error.msg}, column {error.colno})"
+        problem += f"; {expected}" * bool(expected)
+        raise error_at(source, line + error.lineno - 1, problem) from None
+    except RecursionError:
+        raise error_at(source, line, "JSON is nested too deeply") from None
+    except ValueError:
+        raise error_at(source, line, "holds a number with too many digits") from None
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    content = parse_json(read_text(path).removeprefix(BOM), path)
     if not isinstance(content, dict):
         raise error_at(path, 1, "expected a JSON object")
     return content
@@ -105,14 +118,25 @@ def staged_folder(target: Path) -> Iterator[Path]:
 
 
 @contextmanager
+def staged_file(target: Path) -> Iterator[Path]:
+    """As `staged`, but a device or a pipe is written to, and not replaced."""
+    if target.is_dir():
+        raise DiscourseError(f"{target} is a folder; name a file")
+    if target.exists() and not target.is_file():
+        yield target
+    else:
+        with staged(target) as path:
+            yield path
+
+
+@contextmanager
 def open_staged(target: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """As `staged`, for text. A device or a pipe is written to, and not replaced."""
-    special = target.exists() and not target.is_file()
-    with (
-        nullcontext(target) if special else staged(target) as path,
-        path.open("w", encoding=encoding, newline="") as stream,
-    ):
-        yield stream
+    """As `staged_file`, for text, which is gzipped if the name ends in `.gz`."""
+    with ExitStack() as stack:
+        data: Any = stack.enter_context(stack.enter_context(staged_file(target)).open("wb"))
+        if target.suffix.lower() == ".gz":
+            data = stack.enter_context(gzip.GzipFile("", "wb", 6, data, mtime=0))
+        yield stack.enter_context(io.TextIOWrapper(data, encoding, newline=""))
 
 
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:

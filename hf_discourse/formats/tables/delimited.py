@@ -1,0 +1,169 @@
+"""CSV and TSV, with whichever separator the header uses."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from typing import TextIO
+
+from hf_discourse.core.document import LONGEST_TEXT
+from hf_discourse.errors import error_at
+from hf_discourse.formats.tables import grid
+from hf_discourse.formats.tables.cells import sheet_text
+from hf_discourse.formats.tables.grid import Line
+from hf_discourse.formats.tables.request import Request, Rows
+from hf_discourse.storage.files import BOM
+from hf_discourse.storage.streams import check_readable, numbered_lines, open_text
+
+_SEPARATORS = ",;\t|"
+_NO_SEPARATOR = "\0"  # which no readable line holds
+_HEAD_LINES, _HEAD_CHARACTERS = 200, 1_000_000
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_SIGNED_NUMBER = re.compile(r"[+-][0-9]+([.,][0-9]+)?")
+
+
+def read_rows(request: Request, usual: str) -> Rows:
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_TEXT))
+    with open_text(request.path, request.encoding) as stream:
+        lines = _readable(stream, request)
+        head, size = [], 0
+        for line in islice(lines, _HEAD_LINES):
+            head.append(line)
+            if (size := size + len(line[1])) > _HEAD_CHARACTERS:
+                break
+        if not (layout := _layout([text for _, text in head], request, usual)):
+            return
+        separator, header = layout
+        body = chain(head[header[0] - 1 :], lines)
+        rows = _records(body, separator, header[1], request)
+        yield from grid.name_cells((header[0], next(rows)[1]), rows, request)
+
+
+def write_rows(
+    header: Iterable[str], rows: Iterable[Iterable[object]], stream: TextIO, separator: str = ","
+) -> None:
+    stream.write(BOM)  # without it, Excel does not read the file as UTF-8
+    # Quoting every text keeps it in one cell where the spreadsheet also splits at semicolons.
+    quoting = csv.QUOTE_NONNUMERIC if separator == "," else csv.QUOTE_MINIMAL
+    writer = csv.writer(stream, delimiter=separator, quoting=quoting)
+    for row in chain([header], rows):
+        writer.writerow(_inert(cell) if isinstance(cell, str) else cell for cell in row)
+
+
+def _inert(text: str) -> str:
+    """An apostrophe stops a spreadsheet from running the text as a formula."""
+    text = sheet_text(text)
+    risky = text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r", "\n"))
+    return f"'{text}" if risky and not _SIGNED_NUMBER.fullmatch(text) else text
+
+
+def _readable(stream: TextIO, request: Request) -> Iterator[tuple[int, str]]:
+    for number, line in numbered_lines(stream, request.name):
+        check_readable(line, request.name, number, request.encoding)
+        yield number, line
+
+
+def _layout(lines: list[str], request: Request, usual: str) -> tuple[str, Line] | None:
+    """The separator and the header. None for a file with nothing in it."""
+    heads = {mark: _first_rows(lines, mark) for mark in dict.fromkeys(usual + _SEPARATORS)}
+    if not heads[usual]:
+        return None
+    found = {
+        mark: header for mark, head in heads.items() if (header := grid.find_header(head, request))
+    }
+    if not found:
+        guesses = (grid.likeliest_header(head) for head in heads.values() if head)
+        _, cells = max(guesses, key=lambda line: (line[0] == 1, grid.filled(line[1])))
+        raise request.no_column(grid.labels(cells))
+    if not request.columns:  # a comma in the text of a later row is no sign of a header
+        found = {mark: line for mark, line in found.items() if _is_even(heads[mark], line)} or {
+            usual: heads[usual][0]
+        }
+    separator = max(found, key=lambda mark: len(found[mark][1]))
+    header = found[separator]
+    grid.note_title(heads[separator], header, request)
+    return (separator if len(header[1]) > 1 else _NO_SEPARATOR), header
+
+
+def _is_even(head: list[Line], header: Line) -> bool:
+    widths = [len(cells) for number, cells in head if number >= header[0]]
+    return 2 * widths.count(len(header[1])) > len(widths)
+
+
+def _first_rows(lines: list[str], separator: str) -> list[Line]:
+    reader = csv.reader((line[:_HEAD_CHARACTERS] for line in lines), delimiter=separator)
+    rows, start = [], 1
+    with suppress(csv.Error):
+        for cells in reader:
+            if grid.filled(cells):
+                rows.append((start, [_unquoted(cell) for cell in cells]))
+            start = reader.line_num + 1
+    return rows[: grid.HEADER_WITHIN]
+
+
+def _unquoted(cell: str) -> str:
+    """After a separator and a space, quotes are taken for a part of the cell."""
+    return " " + cell.strip()[1:-1] if re.fullmatch(r' +".*"', cell) else cell
+
+
+def _records(
+    lines: Iterator[tuple[int, str]], separator: str, header: Sequence[str], request: Request
+) -> Iterator[Line]:
+    """The header, then each row that has as many cells."""
+    taken: list[tuple[int, str]] = []
+    again: deque[tuple[int, str]] = deque()
+
+    def next_line() -> str:
+        taken.append(again.popleft() if again else next(lines))
+        return taken[-1][1]
+
+    spaced = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
+    named = max(index for index, name in enumerate(header) if name.strip()) + 1
+    while True:
+        taken.clear()
+        feed = iter(next_line, None)
+        reader = csv.reader(feed, delimiter=separator, strict=True, skipinitialspace=spaced)
+        try:
+            cells, problem = next(reader), None
+        except StopIteration:
+            return
+        except csv.Error as error:
+            cells, problem = [], _explain(error)
+        number, line = taken[0]
+        if separator in ("\t", _NO_SEPARATOR) and _is_unquoted(taken, problem, header):
+            cells, problem = line.rstrip("\r\n").split(separator), None
+            again.extendleft(reversed(taken[1:]))
+        if problem and len(taken) > 1:  # where the next row starts is not known
+            raise error_at(request.name, number, problem)
+        # In a table of one column, `""` is an empty cell and not an empty row.
+        if not (problem or grid.filled(cells) or (len(header) == 1 and line.strip() == '""')):
+            continue
+        if not problem and (len(cells) < named or grid.filled(cells[len(header) :])):
+            problem = (
+                f"has {len(cells)} cell{'s' * (len(cells) != 1)} where the header has {named}; "
+                f"put double quotes around a cell that holds {separator!r} or a line end"
+            )
+        if problem:
+            request.reject(error_at(request.name, number, problem))
+        else:
+            yield number, cells
+
+
+def _is_unquoted(taken: list[tuple[int, str]], problem: str | None, header: Sequence[str]) -> bool:
+    """Many programs write TSV with no quoting, so that a cell may open with a quote of its own."""
+    if len(header) == 1:
+        return bool(problem) and len(taken) == 1 and len(taken[0][1]) <= LONGEST_TEXT
+    whole_rows = all(
+        line.count("\t") == len(header) - 1 and len(line) <= LONGEST_TEXT
+        for _, line in taken
+        if line.strip()
+    )
+    return whole_rows and (bool(problem) or len(taken) > 1)
+
+
+def _explain(error: csv.Error) -> str:
+    if "field limit" in str(error):
+        return f"a cell is over the limit of {LONGEST_TEXT:,} characters, or a quote is not closed"
+    return 'a quoted cell is not closed, or holds a bare quote; write a quote inside a cell as ""'
