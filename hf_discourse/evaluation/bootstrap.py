@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from hf_discourse.evaluation.figures import item_count
 from hf_discourse.evaluation.metrics import MISSED
 
 RESAMPLES = 2000
@@ -17,7 +18,7 @@ def interval(scores: dict[str, Any], measure: str) -> tuple[float, float]:
         hits, *errors = _resample([right, scores["gold"] - right, scores["predicted"] - right]).T
         values = 2 * hits / np.maximum(2 * hits + sum(errors), 1)
     elif measure == "accuracy":
-        total = scores.get("count") or scores["gold"]
+        total = item_count(scores)
         right = round(scores["accuracy"] * total)
         values = _resample([right, total - right])[:, 0] / total
     else:

@@ -20,3 +20,8 @@ TITLES = {
 
 def headline(report: dict[str, Any]) -> dict[str, float]:
     return {name: report[name][key] for name, key in HEADLINE.items() if name in report}
+
+
+def item_count(scores: dict[str, Any]) -> int:
+    """How many gold items a part of a report rests on, whether it scores labels or spans."""
+    return scores.get("count") or scores["gold"]

@@ -12,7 +12,7 @@ from matplotlib.cbook import boxplot_stats
 from hf_discourse.corpora.corpus import Corpus
 from hf_discourse.errors import DiscourseError
 from hf_discourse.evaluation.bootstrap import interval
-from hf_discourse.evaluation.figures import HEADLINE, TITLES, headline
+from hf_discourse.evaluation.figures import HEADLINE, TITLES, headline, item_count
 from hf_discourse.evaluation.predictions import Predictions
 from hf_discourse.formats.csv import write_rows
 from hf_discourse.formats.lexicon import Lexicon
@@ -84,7 +84,7 @@ class Report:
         rows = (
             [
                 TITLES[name],
-                scores[name].get("count") or scores[name]["gold"],
+                item_count(scores[name]),
                 *_percent(value, *interval(scores[name], HEADLINE[name])),
             ]
             for name, value in headline(scores).items()

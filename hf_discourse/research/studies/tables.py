@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Sequence
 from typing import Any
 
-from hf_discourse.evaluation.figures import HEADLINE, TITLES
+from hf_discourse.evaluation.figures import HEADLINE, TITLES, item_count
 from hf_discourse.publishing.cards import plain
 from hf_discourse.research.markdown import markdown, spread, with_interval
 from hf_discourse.research.studies.grid import Row
@@ -74,7 +74,7 @@ def _title(figure: str) -> str:
 
 def _size(reports: Sequence[dict[str, Any]], figure: str) -> str:
     part, _ = _source(figure)
-    sizes = {r[part].get("count") or r[part]["gold"] for r in reports if part in r}
+    sizes = {item_count(r[part]) for r in reports if part in r}
     return " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)})) if sizes else ""
 
 
