@@ -38,6 +38,8 @@ class Relation:
     level3: str | None = None
     """Which way the first sense runs, such as `Reason`. None where it is symmetric or unknown."""
     connective_score: float | None = None
+    edited: bool = False
+    """Whether it was added or changed in the page. It then has no score."""
     _text: str = field(default="", repr=False, compare=False, kw_only=True)
 
     @property
@@ -73,6 +75,8 @@ class Relation:
         }
         if self.source_senses:
             record["source_senses"] = list(self.source_senses)
+        if self.edited:
+            record["edited"] = True
         return record
 
     def _quote(self, spans: Spans) -> str:
@@ -95,6 +99,8 @@ class Document:
     """What else is known of the text, such as the other fields of its row."""
     convention: str | None = field(default=None, compare=False)
     """The annotation convention that its relations follow, where that is known."""
+    checked: bool = False
+    """Whether a reader has marked all its relations as right."""
     _repr_html_: ClassVar[Callable[["Document"], str]]
     """How a notebook draws it. The package's root supplies this, as pages are a higher layer."""
 
@@ -123,6 +129,8 @@ class Document:
             record["meta"] = dict(self.meta)
         if self.convention:
             record["convention"] = self.convention
+        if self.checked:
+            record["checked"] = True
         if self.layers != LAYERS:
             record["layers"] = sorted(self.layers)
         if self.uncertain:

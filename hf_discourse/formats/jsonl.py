@@ -76,6 +76,7 @@ def from_record(record: dict[str, Any]) -> Document:
         tuple(_relation(fields, len(record["text"])) for fields in unattached),
         meta,
         record.get("convention"),
+        _flag(record, "checked"),
     )
 
 
@@ -106,7 +107,14 @@ def _relation(fields: dict[str, Any], text_length: int) -> Relation:
         tuple(source_senses),
         level3,
         fields.get("connective_score"),
+        _flag(fields, "edited"),
     )
+
+
+def _flag(fields: dict[str, Any], key: str) -> bool:
+    if not isinstance(fields.get(key), bool | None):
+        raise ValueError(f'expected true or false under "{key}", found {fields[key]!r}')
+    return bool(fields.get(key))
 
 
 def _spans(value: Any, key: str, text_length: int) -> Spans:
