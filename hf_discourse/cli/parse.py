@@ -17,7 +17,7 @@ from hf_discourse.text.lines import Lines
 def parse(
     paths: Annotated[
         list[Path] | None,
-        Argument(help="Text files, folders or JSON Lines files.", show_default="standard input"),
+        Argument(help="Texts, documents, tables or folders.", show_default="standard input"),
     ] = None,
     text: Annotated[list[str] | None, Option(help="A text to parse.")] = None,
     output: Annotated[
@@ -40,21 +40,28 @@ def parse(
     device: options.Device = None,
     encoding: options.Encoding = "utf-8",
     input_format: Annotated[InputFormat, Option(help="How to read the input.")] = "auto",
-    dataset: Annotated[
-        str | None, Option(help="A dataset's Hub id, folder or Parquet file.")
+    column: Annotated[str, Option(help="A table's or dataset's column of text.")] = "text",
+    id_column: Annotated[
+        str | None, Option(help="Its column of ids.", show_default="id, or else FILE:ROW")
     ] = None,
+    sheet: Annotated[
+        str | None, Option(help="An Excel sheet.", show_default="the first with that column")
+    ] = None,
+    dataset: Annotated[str | None, Option(help="A dataset's Hub id, folder or file.")] = None,
     config: Annotated[str | None, Option(help="The dataset's configuration.")] = None,
     split: Annotated[str, Option(help="The dataset's split.")] = "train",
-    column: Annotated[str, Option(help="The dataset's column of text.")] = "text",
     quiet: options.Quiet = False,
 ) -> None:
     """Find the relations in raw text, with their connectives, arguments and senses."""
     from hf_discourse.formats.dataset_rows import DatasetSource
+    from hf_discourse.formats.row_documents import Columns
+    from hf_discourse.formats.texts import Reading
     from hf_discourse.parsing.batch import parse_to
     from hf_discourse.parsing.inputs import Inputs
 
-    rows = DatasetSource(dataset, config, split, column) if dataset else None
-    inputs = Inputs(text or [], paths or [], rows, encoding, input_format)
+    rows = DatasetSource(dataset, config, split) if dataset else None
+    reading = Reading(encoding, input_format, Columns(column, id_column), sheet)
+    inputs = Inputs(text or [], paths or [], rows, reading)
     choice = ModelChoice(
         model, revision, backend, device, quiet, ParseOptions(convention, lines, min_score)
     )
@@ -75,11 +82,12 @@ def predict(
     quiet: options.Quiet = False,
 ) -> None:
     """Fill in the tags or labels of a DISRPT file, and change nothing else."""
+    from hf_discourse.formats.disrpt import companions
     from hf_discourse.parsing import disrpt_predictions
     from hf_discourse.storage.files import check_not_input, open_staged
 
-    check_not_input(output, [file])
     choice = ModelChoice(model, revision, backend, device, quiet, ParseOptions(convention))
+    check_not_input(output, [file, *companions(file), *choice.own_files])
     with open_staged(output, encoding) as stream:
         filled, masked = disrpt_predictions.predict(file, choice.load, altlex, encoding)
         stream.write(filled)

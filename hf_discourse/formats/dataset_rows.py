@@ -5,8 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hf_discourse.core.document import Document, check_length
+from hf_discourse.core.document import Document
 from hf_discourse.errors import DiscourseError, first_line
+from hf_discourse.formats.row_documents import Columns, row_documents
+from hf_discourse.formats.tables.cells import plain
+from hf_discourse.formats.tables.reading import TABLE_SUFFIXES
+from hf_discourse.formats.tables.request import Rows, listed
+from hf_discourse.storage.streams import format_suffix
 
 
 @dataclass(frozen=True)
@@ -14,24 +19,37 @@ class DatasetSource:
     name: str
     config: str | None
     split: str
-    column: str
 
-    def read(self, reject: Callable[[DiscourseError], None]) -> Iterator[Document]:
+    @property
+    def file(self) -> Path | None:
+        """The file that it names, which is read as any other, or which is missing."""
+        path = Path(self.name)
+        kind = TABLE_SUFFIXES.get(format_suffix(path))
+        # A Parquet name may also be a pattern or an address.
+        mistyped = kind not in (None, "parquet") and path.parent.is_dir() and not path.exists()
+        return path if path.is_file() or mistyped else None
+
+    @property
+    def places(self) -> list[Path]:
+        """What it may read on this machine."""
+        path = Path(self.name)
+        if path.exists() or "*" not in self.name:
+            return [path]
+        return list(Path(path.anchor).glob(str(path.relative_to(path.anchor))))
+
+    def read(
+        self, columns: Columns, reject: Callable[[DiscourseError], None]
+    ) -> Iterator[Document]:
+        return row_documents(self._checked(columns), self.name, columns, reject)
+
+    def _checked(self, columns: Columns) -> Rows:
         for number, row in enumerate(self._rows(), start=1):
-            place = f"{self.name}:{number}"
-            if self.column not in row:
+            if missing := [column for column in columns.required if column not in row]:
                 raise DiscourseError(
-                    f"{self.name}: has no column {self.column!r}; choose one of "
-                    f"{', '.join(row)} with --column"
+                    f"{self.name}: has no column {missing[0]!r}; its columns are "
+                    f"{listed(list(row))}; {columns.hint}"
                 )
-            try:
-                if not isinstance(row[self.column], str):
-                    raise DiscourseError(f"{place}: expected a string under {self.column!r}")
-                id = place if row.get("id") is None else str(row["id"])
-                check_length(document := Document(id, row[self.column]), place)
-                yield document
-            except DiscourseError as error:
-                reject(error)
+            yield number, plain(row)
 
     def _rows(self) -> Iterator[dict[str, Any]]:
         import datasets

@@ -1,5 +1,6 @@
 """Documents from a DISRPT token file and the `.rels` file beside it."""
 
+import glob
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,20 +22,26 @@ HOW_TO_RESTORE = (
 _NEAR = 3  # tokens between a connective and its Arg2: room for punctuation and a modifier
 
 
+def companions(path: Path, suffixes: Sequence[str] = (*TOKEN_SUFFIXES, ".rels")) -> list[Path]:
+    """The files of the same name, in the order of their suffixes, which may be in any case."""
+    beside = sorted(path.parent.glob(f"{glob.escape(path.stem)}.*"))
+    same = [file for file in beside if file.stem == path.stem and file.is_file()]
+    return [file for suffix in suffixes for file in same if file.suffix.lower() == suffix]
+
+
 def token_file_for(path: Path) -> Path:
     """The file that holds the tokens of a DISRPT file; `.conllu` has the better spacing."""
-    if path.suffix != ".rels":
+    if path.suffix.lower() != ".rels":
         return path
-    for suffix in TOKEN_SUFFIXES:
-        if path.with_suffix(suffix).is_file():
-            return path.with_suffix(suffix)
+    if found := companions(path, TOKEN_SUFFIXES):
+        return found[0]
     raise DiscourseError(f"{path}: needs the .conllu or .tok file of the same name beside it")
 
 
 def read_documents(path: Path, notes: list[Note], encoding: str = "utf-8") -> list[Document]:
     token_file = token_file_for(path)
     sources = read_token_file(token_file, encoding)
-    rels_file = path.with_suffix(".rels")
+    rels_file = next(iter(companions(path, [".rels"])), path.with_suffix(".rels"))
     rows = read_rels(rels_file, encoding) if rels_file.is_file() else []
     # An excerpt of a corpus can have relations of documents that it has no tokens of.
     known = {source.id for source in sources}

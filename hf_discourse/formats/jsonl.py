@@ -1,7 +1,6 @@
 """The public record: one JSON object a document."""
 
-import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -9,26 +8,35 @@ from hf_discourse.core.document import LAYERS, TYPES, Document, Relation
 from hf_discourse.core.senses import LEVEL3, to_level3, to_pdtb, to_pdtb_senses
 from hf_discourse.core.spans import Spans
 from hf_discourse.errors import error_at
-from hf_discourse.storage.files import read_lines
+from hf_discourse.formats.tables.cells import json_line
+from hf_discourse.storage.files import BOM, parse_json
+from hf_discourse.storage.streams import check_readable, numbered_lines, open_text, source_name
 
 
 def write_documents(documents: Iterable[Document], stream: TextIO) -> None:
-    # Valid inside JSON strings, but many line readers break at them.
-    escapes = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
     for document in documents:
-        stream.write(json.dumps(document.to_dict(), ensure_ascii=False).translate(escapes) + "\n")
+        stream.write(json_line(document.to_dict()))
 
 
-def parse_line(line: str, default_id: str) -> dict[str, Any]:
-    """A record with a checked `id` and `text`. Raises `ValueError` with the reason."""
-    try:
-        record = json.loads(line)
-    except json.JSONDecodeError as error:
-        raise ValueError(
-            f"not valid JSON ({error.msg}, column {error.colno}); expected one object a line"
-        ) from None
-    except RecursionError:
-        raise ValueError("JSON is nested too deeply") from None
+def read_documents(path: Path, encoding: str = "utf-8") -> list[Document]:
+    return list(stream_documents(path, encoding))
+
+
+def stream_documents(path: Path, encoding: str = "utf-8") -> Iterator[Document]:
+    """The records of a file of any size, plain or gzipped. A bad one stops the reading."""
+    name = source_name(path)
+    with open_text(path, encoding) as stream:
+        for number, line in numbered_lines(stream, name):
+            check_readable(line, name, number, encoding)
+            if line := line.removeprefix(BOM).strip():
+                record = parse_json(line, name, number, "expected one object a line")
+                try:
+                    yield from_record(_identified(record, f"{path.name}:{number}"))
+                except ValueError as problem:
+                    raise error_at(name, number, problem) from None
+
+
+def _identified(record: Any, default_id: str) -> dict[str, Any]:
     if not isinstance(record, dict) or not isinstance(record.get("text"), str):
         raise ValueError('expected an object with a string under "text"')
     id = default_id if record.get("id") is None else record["id"]
@@ -39,17 +47,6 @@ def parse_line(line: str, default_id: str) -> dict[str, Any]:
     except UnicodeEncodeError:
         raise ValueError("holds half of a surrogate pair, which is not a character") from None
     return {**record, "id": str(id)}
-
-
-def read_documents(path: Path, encoding: str = "utf-8") -> list[Document]:
-    documents = []
-    for number, line in read_lines(path, encoding):
-        try:
-            if line.strip():
-                documents.append(from_record(parse_line(line, f"{path.name}:{number}")))
-        except ValueError as problem:
-            raise error_at(path, number, problem) from None
-    return documents
 
 
 def from_record(record: dict[str, Any]) -> Document:

@@ -41,7 +41,7 @@ def write_documents(documents: Iterable[Document], stream: TextIO) -> None:
                 r.connective_text,
                 r.arg1_text or "(not in the text)",
                 r.arg2_text,
-                f"{r.score:.2f}",
+                "" if r.score is None else f"{r.score:.2f}",
             )
             for r in document.all_relations
         ]

@@ -1,131 +1,159 @@
-"""The texts that a user gives the parser: files, folders, JSON Lines and standard input."""
+"""The texts that a user gives the parser: documents, tables and standard input."""
 
-import codecs
-import io
-import sys
+import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
-from typing import Literal, TextIO
-
-import regex
+from typing import Literal
 
 from hf_discourse.core.document import LONGEST_TEXT, Document, check_length
-from hf_discourse.errors import DiscourseError, error_at
-from hf_discourse.formats.jsonl import parse_line
-from hf_discourse.storage.files import BOM, NAME_THE_ENCODING, visible_files
+from hf_discourse.errors import DiscourseError
+from hf_discourse.formats.row_documents import Columns, row_documents
+from hf_discourse.formats.sources import KINDS, Source, why_unread
+from hf_discourse.formats.tables import json_rows
+from hf_discourse.formats.tables.reading import read_rows
+from hf_discourse.formats.tables.request import NoColumnError, Request
+from hf_discourse.storage.files import BOM
+from hf_discourse.storage.streams import (
+    UNREADABLE,
+    check_encoding,
+    check_readable,
+    format_suffix,
+    numbered_lines,
+    open_text,
+    read_line,
+    source_name,
+)
 
-InputFormat = Literal["auto", "text", "jsonl"]
-STDIN = Path("-")
-RECORD_SUFFIXES = (".jsonl", ".ndjson", ".json")
-TEXT_SUFFIXES = ("", ".txt", ".text", ".md")
-# Bytes that the encoding cannot read arrive as lone surrogates.
-_UNREADABLE = regex.compile(r"[\0\p{Cs}]")
-_OPENS_RECORD = regex.compile(r'\ufeff?\s*\{\s*"')
+InputFormat = Literal[
+    "auto",
+    "text",
+    "jsonl",
+    "json",
+    "csv",
+    "tsv",
+    "xlsx",
+    "parquet",
+    "docx",
+    "pdf",
+    "html",
+    "conllu",
+]
+_SHEETS, _DOCUMENTS = ("csv", "tsv", "xlsx"), ("docx", "pdf", "html")
+_OPENS_RECORD = re.compile(r'\ufeff?\s*+(\[\s*+)?\{\s*+"')
+_MAY_OPEN_RECORD = re.compile(r"\ufeff?[\s\[{]*+")
+_LONGEST_OPENING = 1000  # lines
 
 
-def list_sources(paths: Iterable[Path], note: Callable[[str], None]) -> list[Path]:
-    """The files to read. A folder gives its text and JSON Lines files, at any depth."""
-    sources = []
-    for path in paths:
-        if path == STDIN or not path.is_dir():
-            sources.append(path)
-            continue
-        files = visible_files(path)
-        known = [file for file in files if file.suffix.lower() in TEXT_SUFFIXES + RECORD_SUFFIXES]
-        if not known:
-            raise DiscourseError(f"{path}: holds no .txt, .md or .jsonl files")
-        for other in sorted(set(files) - set(known)):
-            note(f"{other}: skipped; name it on the command line if it is plain text")
-        sources += known
-    return sources
+@dataclass(frozen=True)
+class Reading:
+    """What the user says of the files."""
+
+    encoding: str = "utf-8"
+    format: InputFormat = "auto"
+    columns: Columns = field(default_factory=Columns)
+    sheet: str | None = None
 
 
 def read_texts(
-    sources: Iterable[Path],
+    sources: Iterable[Source],
+    reading: Reading,
     reject: Callable[[DiscourseError], None],
-    encoding: str = "utf-8",
-    input_format: InputFormat = "auto",
+    note: Callable[[str], None],
 ) -> Iterator[Document]:
-    """Stream documents. A bad file or line goes to `reject`, and reading goes on."""
-    _check_encoding(encoding)
-    for path in sources:
-        name = "stdin" if path == STDIN else str(path)
+    """Stream documents. A bad file or row goes to `reject`, and reading goes on."""
+    check_encoding(reading.encoding)
+    columns = reading.columns
+    for source in sources:
+        request = Request(
+            source.path,
+            columns.required,
+            reading.encoding,
+            reading.sheet,
+            reject,
+            note,
+            columns.hint,
+        )
+        begun = False
         try:
-            with _open(path, encoding) as stream:
-                kind = input_format
-                if kind == "auto" and path.suffix:
-                    kind = "jsonl" if path.suffix.lower() in RECORD_SUFFIXES else "text"
-                yield from _read(stream, name, kind, reject)
-        except OSError as error:
-            reject(DiscourseError(f"{name}: {error.strerror}"))
-        except UnicodeError:
-            reject(DiscourseError(f"{name}: not valid {encoding}; {NAME_THE_ENCODING}"))
+            for document in _read(request, reading):
+                begun = True
+                if source.subfolder:
+                    meta = {"subfolder": source.subfolder, **document.meta}
+                    document = replace(document, meta=meta)
+                yield document
+        except NoColumnError as error:
+            if source.beside_documents and KINDS.get(format_suffix(source.path)) != "jsonl":
+                note(f"{error} (skipped)")
+            else:
+                reject(error)
         except DiscourseError as error:
-            reject(error)
+            reject(
+                DiscourseError(f"{error} (the rest of the file is not read)") if begun else error
+            )
 
 
 def stream_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
     """Numbered lines without the space around them, from a file of any size."""
-    _check_encoding(encoding)
-    try:
-        with _open(path, encoding) as stream:
-            for number, line in enumerate(stream, start=1):
-                _check_readable(line, str(path), number, encoding)
-                yield number, line.removeprefix(BOM).strip()
-    except UnicodeError:
-        raise DiscourseError(f"{path}: not valid {encoding}; {NAME_THE_ENCODING}") from None
+    with open_text(path, encoding) as stream:
+        for number, line in numbered_lines(stream, str(path)):
+            check_readable(line, str(path), number, encoding)
+            yield number, line.removeprefix(BOM).strip()
 
 
 def given_text(text: str, id: str) -> Document:
-    if _UNREADABLE.search(text):
+    if UNREADABLE.search(text):
         raise DiscourseError("--text is not valid UTF-8; put it in a file, and give --encoding")
     return Document(id, text)
 
 
-def _check_encoding(encoding: str) -> None:
-    try:
-        io.TextIOWrapper(io.BytesIO(), codecs.lookup(encoding).name)
-    except LookupError:
-        raise DiscourseError(f"unknown --encoding {encoding!r}") from None
-
-
-def _open(path: Path, encoding: str) -> TextIO:
-    data = sys.stdin.buffer if path == STDIN else path.open("rb")
-    return io.TextIOWrapper(data, encoding, errors="surrogateescape", newline="")
-
-
-def _read(
-    stream: TextIO, name: str, kind: InputFormat, reject: Callable[[DiscourseError], None]
-) -> Iterator[Document]:
-    head = [""]
-    while kind == "auto":
-        head.append(stream.readline())
-        if not head[-1] or head[-1].removeprefix(BOM).strip():
-            kind = "jsonl" if _OPENS_RECORD.match(head[-1]) else "text"
-    label = name.encode(errors="backslashreplace").decode()
-    if kind == "text":
-        text = "".join(head) + stream.read(LONGEST_TEXT + 1)
-        _check_readable(text, name, 1, stream.encoding)
-        check_length(document := Document(label, text))
+def _read(request: Request, reading: Reading) -> Iterator[Document]:
+    path = request.path
+    kind: str = "jsonl" if reading.format == "json" else reading.format
+    if kind == "auto" and (problem := why_unread(path)):
+        raise DiscourseError(f"{path}: {problem}")
+    if kind == "auto" and (suffix := format_suffix(path)):
+        kind = KINDS.get(suffix, "text")
+    label = source_name(path).encode(errors="backslashreplace").decode()
+    if kind in ("auto", "text"):
+        yield from _read_plain(request, label, reading.columns, may_be_json=kind == "auto")
+    elif kind in _DOCUMENTS:
+        # Each of these libraries takes a while to import.
+        reader = import_module(f"hf_discourse.formats.documents.{kind}")
+        check_length(document := Document(label, "\n\n".join(reader.read_paragraphs(request))))
         yield document
-        return
-    for number, line in enumerate(chain(head[1:], stream), start=1):
-        try:
-            _check_readable(line, name, number, stream.encoding)
-            if line := line.removeprefix(BOM).strip():
-                record = parse_line(line, f"{label}:{number}")
-                check_length(document := Document(record["id"], record["text"]), f"{name}:{number}")
-                yield document
-        except ValueError as problem:
-            reject(error_at(name, number, problem))
-        except DiscourseError as error:
-            if "\0" in line:  # UTF-16 or binary, so every other line would fail as well
-                raise
-            reject(error)
+    elif kind == "conllu":
+        from hf_discourse.formats.documents.conllu import read_documents
+
+        yield from read_documents(request, label)
+    else:
+        rows = read_rows(request, kind)
+        yield from row_documents(rows, label, reading.columns, request.reject, kind in _SHEETS)
 
 
-def _check_readable(text: str, name: str, line: int, encoding: str) -> None:
-    if bad := _UNREADABLE.search(text):
-        line += text.count("\n", 0, bad.start())
-        raise error_at(name, line, f"not plain text in {encoding}; {NAME_THE_ENCODING}")
+def _read_plain(
+    request: Request, label: str, columns: Columns, may_be_json: bool
+) -> Iterator[Document]:
+    with open_text(request.path, request.encoding) as stream:
+        head: list[str] = []
+        while may_be_json and len(head) < _LONGEST_OPENING:
+            head.append(read_line(stream, request.name, len(head) + 1))
+            if not head[-1] or not _MAY_OPEN_RECORD.fullmatch(head[-1]):
+                break
+        if _OPENS_RECORD.match(opening := "".join(head)):
+            rest = numbered_lines(stream, request.name, len(head) + 1)
+            lines = chain(enumerate((line.removeprefix(BOM) for line in head), start=1), rest)
+            rows = json_rows.from_lines(lines, request)
+            yield from row_documents(rows, label, columns, request.reject)
+            return
+        text = opening + stream.read(LONGEST_TEXT + 1)
+    check_readable(text, request.name, 1, request.encoding)
+    check_length(document := Document(label, text))
+    first_line = text[:1000].partition("\n")[0]
+    if columns.text in map(str.strip, re.split(r'[\t,;"\ufeff]', first_line)) and (
+        "\t" in first_line or columns != Columns()
+    ):
+        request.note(f"{label}: is read as one text; if it is a table, give --input-format csv")
+    yield document

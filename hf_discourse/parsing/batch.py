@@ -32,8 +32,7 @@ def parse_to(
     if rank_and_world()[1] > 1:
         raise DiscourseError("several processes write JSON Lines shards; give -o FOLDER/")
     format = choose_format(format, target)
-    if target:
-        check_not_input(target, inputs.files)
+    check_not_input(target, [*inputs.places, *model.own_files])
     documents = inputs.documents()
     # Input with nothing good in it is refused before the model loads or the output is touched.
     if (first := next(documents, None)) is None:
@@ -43,7 +42,7 @@ def parse_to(
     parser = model.load()
     # On a terminal the results themselves show progress, and a bar would run through them.
     quiet = model.quiet or (target is None and sys.stdout.isatty())
-    quiet |= not (inputs.files or inputs.dataset)
+    quiet |= not (inputs.sources or inputs.dataset)
     with progress_bar("Parsing", "char", None, quiet) as bar:
         parsed = parser._pipe(chain([first], documents), only=only, progress=bar.update)
         write_documents(parsed, format, target)

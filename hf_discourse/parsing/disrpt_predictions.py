@@ -26,7 +26,7 @@ def predict(
 
     The parser is loaded only once the file is known to be good.
     """
-    if path.suffix not in (*disrpt.TOKEN_SUFFIXES, ".rels"):
+    if path.suffix.lower() not in (*disrpt.TOKEN_SUFFIXES, ".rels"):
         raise DiscourseError(f"{path}: expected a DISRPT .conllu, .tok or .rels file")
     text = read_exact(path, encoding)
     sources = read_token_file(disrpt.token_file_for(path), encoding)
@@ -34,7 +34,7 @@ def predict(
     if not readable:
         raise DiscourseError(f"{path}: {disrpt.HOW_TO_RESTORE}")
     masked = sum(source.masked for source in sources)
-    if path.suffix == ".rels":
+    if path.suffix.lower() == ".rels":
         rows = read_rels(path, encoding)
         grouped = disrpt.rows_by_document(rows, sources, path)
         return fill_labels(text, rows, _classify(load(), readable, grouped)), masked

@@ -9,9 +9,11 @@ from pathlib import Path
 from tqdm import tqdm
 
 from hf_discourse.core.document import Document
-from hf_discourse.errors import DiscourseError, complain, printable
+from hf_discourse.errors import DiscourseError, complain, remark
 from hf_discourse.formats.dataset_rows import DatasetSource
-from hf_discourse.formats.texts import STDIN, InputFormat, given_text, list_sources, read_texts
+from hf_discourse.formats.sources import Source, list_sources
+from hf_discourse.formats.texts import Reading, given_text, read_texts
+from hf_discourse.storage.files import STDIN
 
 
 @dataclass
@@ -19,30 +21,45 @@ class Inputs:
     texts: list[str]
     paths: list[Path]
     dataset: DatasetSource | None
-    encoding: str
-    format: InputFormat
+    reading: Reading
     rejected: int = 0
 
     @cached_property
-    def files(self) -> list[Path]:
+    def sources(self) -> list[Source]:
+        if self.dataset and self.dataset.file:
+            return list_sources([*self.paths, self.dataset.file], remark)
         if self.texts or self.paths or self.dataset:
-            return list_sources(self.paths, lambda note: print(printable(note), file=sys.stderr))
+            return list_sources(self.paths, remark)
         if sys.stdin.isatty():
             raise DiscourseError("nothing to parse; give --text, a file or a folder")
-        return [STDIN]
+        return [Source(STDIN)]
+
+    @property
+    def files(self) -> list[Path]:
+        return [source.path for source in self.sources]
+
+    @property
+    def places(self) -> list[Path]:
+        """The files, and the dataset's folder."""
+        return self.files + (self.dataset.places if self.dataset else [])
 
     def documents(self, report: bool = True) -> Iterator[Document]:
         """A bad file, line or row is counted and passed over."""
 
+        def note(text: str) -> None:
+            if report:
+                with tqdm.external_write_mode(file=sys.stderr):  # on a line of its own
+                    remark(text)
+
         def reject(error: DiscourseError) -> None:
             self.rejected += 1
             if report:
-                with tqdm.external_write_mode(file=sys.stderr):  # on a line of its own
+                with tqdm.external_write_mode(file=sys.stderr):
                     complain(error)
 
         self.rejected = 0
         for number, text in enumerate(self.texts, start=1):
             yield given_text(text, f"text-{number}" if len(self.texts) > 1 else "text")
-        yield from read_texts(self.files, reject, self.encoding, self.format)
-        if self.dataset:
-            yield from self.dataset.read(reject)
+        yield from read_texts(self.sources, self.reading, reject, note)
+        if self.dataset and not self.dataset.file:
+            yield from self.dataset.read(self.reading.columns, reject)

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hf_discourse.parsing.options import ParseOptions
 from hf_discourse.runtime.backends import Backend, Placement, place
 from hf_discourse.runtime.launch import is_launched
+from hf_discourse.storage.model_files import BUNDLED, PATTERNS
 from hf_discourse.storage.model_settings import read_settings
 
 if TYPE_CHECKING:
@@ -21,6 +23,12 @@ class ModelChoice:
     device: str | None = None
     quiet: bool = False
     options: ParseOptions = field(default_factory=ParseOptions)
+
+    @property
+    def own_files(self) -> list[Path]:
+        """Those of a model in a folder, which no output may replace."""
+        folder = Path(self.name).expanduser() if self.name else BUNDLED
+        return [path for pattern in PATTERNS for path in folder.glob(pattern)]
 
     @cached_property
     def placement(self) -> Placement:

@@ -1,6 +1,6 @@
 """The parser that programs call."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
@@ -87,6 +87,8 @@ class Parser:
         """
         if isinstance(texts, str):
             raise TypeError("pipe() takes many texts; use parse() for one")
+        if isinstance(texts, Mapping) or _is_table(texts):
+            raise TypeError('pipe() takes texts, not a table; give a column, as in table["text"]')
         if only not in (None, "connectives") or batch_size < 1:
             raise ValueError('expected only to be None or "connectives", and a positive batch_size')
         documents = (_as_document(text, index) for index, text in enumerate(texts))
@@ -162,6 +164,11 @@ class Parser:
 @lru_cache(maxsize=1)
 def _reopen(placement: Placement, _key: str) -> Parser:
     return Parser(placement.load(), placement)
+
+
+def _is_table(texts: object) -> bool:
+    """Asked of the type, as a pandas Series has an attribute for each label of its index."""
+    return any(hasattr(type(texts), name) for name in ("columns", "column_names"))
 
 
 def _as_document(text: str | Document, index: int) -> Document:

@@ -6,32 +6,35 @@ change between runs. The shards in order of their names hold the documents in in
 
 import hashlib
 import json
-import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, Literal
 
 from hf_discourse.core.document import Document
 from hf_discourse.core.progress import progress_bar
-from hf_discourse.errors import DiscourseError
+from hf_discourse.errors import DiscourseError, remark
 from hf_discourse.formats.output import write_documents
-from hf_discourse.formats.texts import STDIN
 from hf_discourse.parsing.inputs import Inputs
 from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.runtime.launch import rank_and_world
-from hf_discourse.storage.files import read_json, write_json, write_text
+from hf_discourse.storage.files import STDIN, read_json, write_json, write_text
+from hf_discourse.storage.workspaces import clear_abandoned, sole_writer
 
 # Hidden, so that the folder also reads as a corpus or a dataset.
 _RUN, _DONE = ".run.json", ".done"
+_META = "input's meta"
 _CHARACTERS_A_SHARD = 200_000
 
 
 @dataclass(frozen=True)
 class _Summary:
     digest: str
+    meta_digest: str
+    """Empty when no document has any."""
+    documents: int
     characters: int
 
 
@@ -41,32 +44,32 @@ def parse_to_shards(
     """Write this process's missing shards. Returns whether all of them are there now."""
     if any(path == STDIN or (path.exists() and not path.is_file()) for path in inputs.files):
         raise DiscourseError("a folder of shards needs input that can be read twice; use a file")
-    if any(
-        path.is_dir() and folder.resolve().is_relative_to(path.resolve()) for path in inputs.paths
-    ):
+    given = (*inputs.paths, *inputs.places)
+    if any(path.is_dir() and folder.resolve().is_relative_to(path.resolve()) for path in given):
         raise DiscourseError(f"{folder} lies inside an input folder; write somewhere else")
     rank, world = rank_and_world()
     plan = [_summarise(shard) for shard in _cut(inputs.documents(report=rank == 0))]
     if inputs.rejected and not plan:
         return True
-    _claim(folder, _identity(plan, model, only))
-    missing = {i for i in range(rank, len(plan), world) if not _shard(folder, i).exists()}
-    if missing:
-        parser, rejected = model.load(), inputs.rejected
-        total = sum(plan[index].characters for index in missing)
-        with progress_bar("Parsing", "char", total, model.quiet or rank > 0) as bar:
-            shards = zip_longest(plan, _cut(inputs.documents(report=False)), fillvalue=None)
-            for index, (planned, shard) in enumerate(shards):
-                if shard is None or planned != _summarise(shard):
-                    raise DiscourseError("the input changed while it was being parsed")
-                if index in missing:
-                    parsed = parser._pipe(shard, only=only, progress=bar.update)
-                    write_documents(parsed, "jsonl", _shard(folder, index))
-        inputs.rejected = rejected
-    if not all(_shard(folder, index).exists() for index in range(len(plan))):
+    keeps_meta = _claim(folder, _identity(plan, model, only))
+    if not keeps_meta and rank == 0:
+        remark(f"{folder} was begun without meta, and stays so; a new folder would have it")
+    with sole_writer(folder, f".lock-{rank}"):
+        missing = {i for i in range(rank, len(plan), world) if not _is_whole(folder, i, plan)}
+        if missing:
+            (folder / _DONE).unlink(missing_ok=True)
+            parser, rejected = model.load(), inputs.rejected
+            total = sum(plan[index].characters for index in missing)
+            with progress_bar("Parsing", "char", total, model.quiet or rank > 0) as bar:
+                for index, shard in _read_again(inputs, plan):
+                    if index in missing:
+                        shard = shard if keeps_meta else [replace(d, meta={}) for d in shard]
+                        parsed = parser._pipe(shard, only=only, progress=bar.update)
+                        write_documents(parsed, "jsonl", _shard(folder, index))
+            inputs.rejected = rejected
+    if not all(_is_whole(folder, index, plan) for index in range(len(plan))):
         return False
-    for leftover in folder.glob(".partial-part-*"):  # of a process that was killed
-        shutil.rmtree(leftover, ignore_errors=True)
+    clear_abandoned(folder, "part-*")
     write_text(folder / _DONE, "")
     if not model.quiet:
         count = f"{len(plan)} shard{'s' * (len(plan) != 1)}"
@@ -88,9 +91,32 @@ def _cut(documents: Iterable[Document]) -> Iterator[list[Document]]:
         yield shard
 
 
+def _read_again(inputs: Inputs, plan: list[_Summary]) -> Iterator[tuple[int, list[Document]]]:
+    shards = zip_longest(plan, _cut(inputs.documents(report=False)), fillvalue=None)
+    for index, (planned, shard) in enumerate(shards):
+        if shard is None or planned != _summarise(shard):
+            raise DiscourseError("the input changed while it was being parsed")
+        yield index, shard
+
+
 def _summarise(shard: list[Document]) -> _Summary:
-    content = json.dumps([(document.id, document.text) for document in shard])
-    return _Summary(hashlib.sha256(content.encode()).hexdigest(), sum(len(d.text) for d in shard))
+    metas = [document.meta for document in shard]
+    return _Summary(
+        _digest(json.dumps([(document.id, document.text) for document in shard])),
+        _digest(json.dumps(metas)) if any(metas) else "",
+        len(shard),
+        sum(len(document.text) for document in shard),
+    )
+
+
+def _digest(content: str) -> str:
+    return hashlib.sha256(content.encode()).hexdigest()
+
+
+def _is_whole(folder: Path, index: int, plan: list[_Summary]) -> bool:
+    """A crash of the machine, or a copy that was cut short, can leave a shard with too little."""
+    path = _shard(folder, index)
+    return path.is_file() and path.read_bytes().count(b"\n") == plan[index].documents
 
 
 def _shard(folder: Path, index: int) -> Path:
@@ -100,11 +126,12 @@ def _shard(folder: Path, index: int) -> Path:
 def _identity(plan: list[_Summary], model: ModelChoice, only: str | None) -> dict[str, Any]:
     from hf_discourse.runtime.onnx_cache import model_key
 
-    options = model.options
+    options, metas = model.options, [shard.meta_digest for shard in plan]
     return {
         "model": model_key(model.placement.folder),
         "backend": model.placement.backend,
-        "input": hashlib.sha256("".join(shard.digest for shard in plan).encode()).hexdigest(),
+        "input": _digest("".join(shard.digest for shard in plan)),
+        _META: _digest(",".join(metas)) if any(metas) else None,
         "choice of --only": only,
         # None by default, as in a folder that was begun before these options existed.
         "choice of --convention": options.convention,
@@ -113,7 +140,8 @@ def _identity(plan: list[_Summary], model: ModelChoice, only: str | None) -> dic
     }
 
 
-def _claim(folder: Path, identity: dict[str, Any]) -> None:
+def _claim(folder: Path, identity: dict[str, Any]) -> bool:
+    """Returns False if the input has meta, and the folder was begun before records had any."""
     from filelock import FileLock
 
     fix = "choose another folder, or delete it"
@@ -127,5 +155,6 @@ def _claim(folder: Path, identity: dict[str, Any]) -> None:
             write_json(folder / _RUN, identity)
     earlier = read_json(folder / _RUN)
     for key, value in identity.items():
-        if earlier.get(key) != value:
+        if earlier.get(key) != value and (key != _META or key in earlier):
             raise DiscourseError(f"{folder} holds shards made with another {key}; {fix}")
+    return _META in earlier or identity[_META] is None

@@ -3,15 +3,19 @@
 import gzip
 import io
 import json
+import os
 import shutil
-import tempfile
+import stat
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
 from hf_discourse.errors import DiscourseError, error_at
+from hf_discourse.storage.workspaces import workspace_for
 
+STDIN = Path("-")
 BOM = "\ufeff"
 NAME_THE_ENCODING = "name the file's encoding with --encoding (such as cp1254, gb18030 or utf-16)"
 
@@ -72,35 +76,73 @@ def read_json(path: Path) -> dict[str, Any]:
 
 def visible_files(folder: Path) -> list[Path]:
     """Every file below a folder, in order, less hidden ones such as `.DS_Store`."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file()
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    )
+
+    def below(parent: Path, above: frozenset[Path]) -> Iterator[Path]:
+        if (real := parent.resolve()) in above:  # a link that leads back up
+            return
+        for path in parent.iterdir():
+            if path.name.startswith((".", "~$")):  # Office marks an open file with the latter
+                continue
+            if path.is_dir():
+                yield from below(path, above | {real})
+            elif path.is_file():
+                yield path
+
+    return sorted(below(folder, frozenset())) if folder.is_dir() else []
 
 
 @contextmanager
-def staged(target: Path) -> Iterator[Path]:
-    """Yield a path to write a file or folder at; it becomes `target` only if all goes well."""
+def staged(target: Path, alone: bool = False) -> Iterator[Path]:
+    """Yield a path to write a file or folder at; it becomes `target` only if all goes well.
+
+    With `alone`, it is refused while another process is writing the same target.
+    """
     target = target.resolve()
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        workspace = Path(
-            tempfile.mkdtemp(prefix=f".partial-{target.name[:40]}-", dir=target.parent)
-        )
-    except OSError as error:
-        raise DiscourseError(f"{target}: cannot be written: {error.strerror}") from None
-    try:
+    with ExitStack() as stack:
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            workspace = stack.enter_context(workspace_for(target, alone))
+        except OSError as error:
+            raise DiscourseError(f"{target}: cannot be written: {error.strerror}") from None
         yield workspace / "draft"
-        (workspace / "draft").replace(target)
-    finally:
-        shutil.rmtree(workspace, ignore_errors=True)
+        _put_in_place(workspace / "draft", target)
 
 
-def check_not_input(target: Path, sources: Iterable[Path]) -> None:
-    if target.is_file() and any(path.is_file() and path.samefile(target) for path in sources):
-        raise DiscourseError(f"{target} is also an input, and would be lost; write somewhere else")
+def _put_in_place(draft: Path, target: Path) -> None:
+    try:
+        draft.replace(target)
+    except OSError as error:
+        if not (draft.is_dir() and target.is_dir()):
+            raise DiscourseError(f"{target}: cannot be written: {error.strerror}") from None
+        # Windows renames nothing onto a folder, and no system does onto a mount point.
+        check_new_folder(target)
+        for path in list(draft.iterdir()):
+            shutil.move(path, target / path.name)
+
+
+def check_not_input(target: Path | None, sources: Iterable[Path]) -> None:
+    """Refuse to write over what is read. None is standard output, and `-` is standard input.
+
+    A folder among the sources stands for every file below it.
+    """
+    if not (written := _identity(target or sys.stdout)):
+        return
+    for source in sources:
+        files = [sys.stdin] if source == STDIN else visible_files(source) or [source]
+        if written in map(_identity, files):
+            name = target or "standard output"
+            raise DiscourseError(
+                f"{name} is also an input, and would be lost; write somewhere else"
+            )
+
+
+def _identity(file: Any) -> tuple[int, int] | None:
+    """The same for every name of a regular file, and for a stream that is open on it."""
+    try:
+        found = file.stat() if isinstance(file, Path) else os.fstat(file.fileno())
+    except (OSError, ValueError, AttributeError):
+        return None
+    return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
 
 
 def check_new_folder(target: Path) -> None:
@@ -112,7 +154,7 @@ def check_new_folder(target: Path) -> None:
 def staged_folder(target: Path) -> Iterator[Path]:
     """As `staged`, for a folder, which never replaces one that holds something."""
     check_new_folder(target)
-    with staged(target) as folder:
+    with staged(target, alone=True) as folder:
         folder.mkdir()
         yield folder
 

@@ -19,3 +19,9 @@ ONNX_FOLDER = "onnx"
 ONNX_GRAPH = "encoder_int8.onnx"
 ONNX_INFO = "conversion.json"
 TOKENIZER = "tokenizer.json"
+
+# What loading a model may read.
+PATTERNS = (
+    *(CONFIG, COMPACT_CONFIG, RECIPE, METRICS, f"{ONNX_FOLDER}/*"),
+    *("*.safetensors*", "*token*.json", "vocab.*", "merges.txt", "*.model"),
+)

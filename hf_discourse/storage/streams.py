@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import sys
 import zipfile
 import zlib
@@ -11,12 +12,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-import regex
-
 from hf_discourse.errors import DiscourseError, error_at, first_line
-from hf_discourse.storage.files import BOM, NAME_THE_ENCODING
+from hf_discourse.storage.files import BOM, NAME_THE_ENCODING, STDIN
 
-STDIN = Path("-")
 LONGEST_LINE = 64_000_000  # holds the longest text even when JSON escapes every character
 LARGEST_WHOLE_FILE = 1_000_000_000  # bytes, unpacked, of a format that cannot be streamed
 # Real text packs to a tenth or so of its size.
@@ -24,7 +22,7 @@ _ALWAYS_UNPACKED, _MOST_PACKING = 100_000_000, 200
 _CHUNK = 1 << 20
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
 # Bytes that the encoding cannot read arrive as lone surrogates.
-UNREADABLE = regex.compile(r"[\0\p{Cs}]")
+UNREADABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def source_name(path: Path) -> str:

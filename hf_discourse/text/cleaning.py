@@ -10,7 +10,10 @@ from hf_discourse.text.lines import LINE_END, Lines, line_breaks
 _EMOJI = r"\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}\u20e3"
 _INVISIBLE = r"\p{Cf}\p{Cc}\p{Cs}\p{Variation_Selector}"
 _GAP = rf"[\s{_EMOJI}{_INVISIBLE}]"
-_NOISE = regex.compile(rf"(?<gap>{_GAP}+)|(?:(?!{_GAP})\P{{ASCII}})+|[!-~](?:(?!{_GAP})\p{{M}})+")
+_COLOUR_CODE = r"\x1b\[[0-9;:?]*[A-Za-z]"
+_NOISE = regex.compile(
+    rf"(?<gap>(?:{_COLOUR_CODE}|{_GAP})++)|(?:(?!{_GAP})\P{{ASCII}})+|[!-~](?:(?!{_GAP})\p{{M}})+"
+)
 _PLAIN_SPACE = regex.compile(r"(?<=[!-~]) (?=[!-~])")
 _HAS_EMOJI = regex.compile(f"[{_EMOJI}]")
 _HAS_SPACE = regex.compile(r"\s")

@@ -51,7 +51,7 @@ def test_files_folders_and_records_keep_their_order_and_bytes(parse, tmp_path):
     (tmp_path / "sub" / "b.jsonl").write_bytes(
         b'\xef\xbb\xbf{"id": 7, "text": ""}\r\n\r\n{"text": "x"}'
     )
-    (tmp_path / "c.pdf").write_bytes(b"\0")
+    (tmp_path / "c.png").write_bytes(b"\0")
     (tmp_path / ".DS_Store").write_bytes(b"\0")
     result = parse(tmp_path)
     assert [r["id"] for r in result.records] == [
@@ -61,7 +61,7 @@ def test_files_folders_and_records_keep_their_order_and_bytes(parse, tmp_path):
     ]
     assert result.records[0]["text"] == f"\ufeff{BECAUSE}\r\n"
     assert result.records[0]["relations"][0]["connective"] == [[26, 33]]
-    assert result.code == 0 and "c.pdf: skipped" in result.err
+    assert result.code == 0 and "c.png: skipped" in result.err
 
 
 @pytest.mark.parametrize("given", [BECAUSE, json.dumps({"text": BECAUSE}) + "\n"])
@@ -148,8 +148,11 @@ def test_a_dataset_streams_in(parse, tmp_path):
     dataset.save_to_disk(tmp_path / "saved")
     for name in ("a.parquet", "saved"):
         result = parse("--dataset", tmp_path / name, "--column", "body")
-        result.refused(f"{name}:2")
-        assert [record["id"] for record in result.records] == ["1", "3"]
+        assert [(r["id"], r["text"]) for r in result.records] == [
+            ("1", BECAUSE),
+            ("2", ""),
+            ("3", ""),
+        ]
     parse("--dataset", tmp_path / "saved").refused("--column")
 
 

@@ -47,8 +47,8 @@ def from_lines(lines: Lines, request: Request) -> Rows:
     if "\0" in first[:4]:  # UTF-16 or binary, so every other line would fail as well
         check_readable(first, request.name, head[0][0], request.encoding)
     is_array = first.startswith("[") and (len(head) == 1 or not first.endswith("]"))
-    is_spread = first.startswith("{") and len(head) == 2 and head[1][1].strip()[0] in '"[]'
-    is_spread |= first.startswith("{") and first.endswith("[")
+    goes_on = first.endswith(("{", "[", ",")) and not head[-1][1].startswith('{"')
+    is_spread = first.startswith("{") and goes_on
     lines = chain(head, lines)
     values = _whole(lines, request) if is_array or is_spread else _each_line(lines, request)
     yield from _objects(values, request)

@@ -13,6 +13,10 @@ Rows = Iterator[tuple[int, dict[str, Any]]]
 _MOST_LISTED, _LONGEST_LISTED = 40, 40
 
 
+class NoColumnError(DiscourseError):
+    """The table lacks a column that was asked for."""
+
+
 @dataclass(frozen=True)
 class Request:
     path: Path
@@ -37,10 +41,10 @@ class Request:
         present = self.respell(names)
         return [column for column in self.columns if column not in present]
 
-    def no_column(self, names: Iterable[str], place: str | None = None) -> DiscourseError:
+    def no_column(self, names: Iterable[str], place: str | None = None) -> NoColumnError:
         names = [name for name in names if name]
         missing = " or ".join(map(repr, self.lacking(names)))
-        return DiscourseError(
+        return NoColumnError(
             f"{place or self.name}: has no column {missing}; its columns are {listed(names)}"
             + f"; {self.hint}" * bool(self.hint)
         )

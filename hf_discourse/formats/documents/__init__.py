@@ -1,0 +1,1 @@
+"""The text of Word, PDF, HTML and CoNLL-U files, with paragraphs and headings kept apart."""
