@@ -1,4 +1,5 @@
 import json
+import runpy
 import sys
 
 import pytest
@@ -12,7 +13,7 @@ from hf_discourse.research.studies import runs
 from hf_discourse.research.studies.driver import Study
 from hf_discourse.research.studies.grid import read_grid, row_recipe
 
-from support import ROOT, pipe_row, run, tiny_recipe, write_pair
+from support import ROOT, Result, pipe_row, tiny_recipe, write_pair
 
 STUDIES = ROOT / "recipes" / "studies"
 
@@ -112,9 +113,12 @@ def test_a_grid_cannot_test_on_what_it_trains_on(grid):
         Study(grid).run()
 
 
-def test_the_script_refuses_a_bad_grid_in_one_line(grid):
+def test_the_script_refuses_a_bad_grid_in_one_line(grid, monkeypatch, capsys):
     grid.write_text(grid.read_text().replace("figures", "figure"))
-    run(sys.executable, ROOT / "scripts" / "study.py", grid).refused(f"{grid}:1", "figures")
+    monkeypatch.setattr(sys, "argv", ["study.py", str(grid)])
+    with pytest.raises(SystemExit) as stop:
+        runpy.run_path(ROOT / "scripts" / "study.py", run_name="__main__")
+    Result(stop.value.code, *capsys.readouterr()).refused(f"{grid}:1", "figures")
 
 
 @pytest.mark.parametrize("path", LICENSED, ids=lambda path: path.stem)
