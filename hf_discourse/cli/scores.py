@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from hf_discourse.cli import options
+from hf_discourse.errors import DiscourseError
 from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.parsing.options import ParseOptions
 
@@ -49,12 +50,33 @@ def evaluate(
 
 
 def score(
-    gold: Annotated[Path, Argument(help="A DISRPT .conllu, .tok or .rels file.")],
-    predicted: Annotated[Path, Argument(help="The same file with predictions.")],
+    gold: Annotated[
+        Path, Argument(help="A DISRPT .conllu, .tok or .rels file, or CoNLL's relations.json.")
+    ],
+    predicted: Annotated[
+        Path, Argument(help="The same file with predictions, or a CoNLL system's output.")
+    ],
+    partial: Annotated[
+        bool, Option("--partial", help="CoNLL: let arguments match by 70% of their tokens.")
+    ] = False,
+    sense_only: Annotated[
+        bool, Option("--sense-only", help="CoNLL: give each row the gold type of its ID.")
+    ] = False,
     encoding: options.Encoding = "utf-8",
     as_json: options.Json = False,
 ) -> None:
-    """Score DISRPT predictions as the shared task does."""
+    """Score DISRPT or CoNLL predictions as the shared task does."""
+    from hf_discourse.evaluation import conll_scorer
+
+    if conll_scorer.is_conll(gold):
+        scores = conll_scorer.score_system(gold, predicted, encoding, partial, sense_only)
+        if as_json:
+            print(json.dumps(scores))
+        else:
+            conll_scorer.print_scores(scores)
+        return
+    if partial or sense_only:
+        raise DiscourseError("--partial and --sense-only are for CoNLL's .json files")
     from hf_discourse.evaluation.disrpt_scorer import score_files
 
     report = score_files(gold, predicted, encoding)

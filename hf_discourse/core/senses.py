@@ -49,9 +49,28 @@ OTHER_SENSES = {
     "Expansion.Correction": "Expansion.Substitution",
     "Expansion.Progression": "Expansion.Conjunction",
 }
+# The labels that PDTB 3.0 renamed or merged. Its other labels are spelt as they were.
+PDTB2_SENSES = {
+    "Comparison.Concession.Contra-expectation": "Comparison.Concession.Arg2-as-denier",
+    "Comparison.Concession.Expectation": "Comparison.Concession.Arg1-as-denier",
+    "Comparison.Pragmatic concession": "Comparison.Concession+SpeechAct",
+    "Comparison.Pragmatic contrast": "Comparison.Contrast",
+    "Contingency.Pragmatic cause": "Contingency.Cause+Belief",
+    "Contingency.Pragmatic cause.Justification": "Contingency.Cause+Belief.Reason+Belief",
+    "Contingency.Pragmatic condition": "Contingency.Condition+SpeechAct",
+    "Expansion.Alternative": "Expansion.Disjunction",
+    "Expansion.Alternative.Chosen alternative": "Expansion.Substitution.Arg2-as-subst",
+    "Expansion.List": "Expansion.Conjunction",
+    "Expansion.Restatement": "Expansion.Level-of-detail",
+    "Expansion.Restatement.Equivalence": "Expansion.Equivalence",
+    "Expansion.Restatement.Generalization": "Expansion.Level-of-detail.Arg1-as-detail",
+    "Expansion.Restatement.Specification": "Expansion.Level-of-detail.Arg2-as-detail",
+    "Temporal.Synchrony": "Temporal.Synchronous",
+}
 _KNOWN = {sense.lower(): sense for sense in LEVEL1 + LEVEL2} | {
     label.lower(): sense for label, sense in (CDTB_SENSES | OTHER_SENSES).items()
 }
+_RENAMED = {old.lower(): new.lower() for old, new in PDTB2_SENSES.items()}
 
 
 def level1(sense: str) -> str:
@@ -60,15 +79,22 @@ def level1(sense: str) -> str:
 
 def to_pdtb(label: str) -> str | None:
     """A corpus's label as a PDTB 3.0 sense of level 2, or of level 1 when it says no more."""
-    levels = label.strip().lower().split(".")
+    levels = _levels(label)
     return _KNOWN.get(".".join(levels[:2])) or _KNOWN.get(levels[0])
 
 
 def to_level3(label: str) -> str | None:
     """The direction in a corpus's label, if it is one that the label's level 2 can have."""
-    given = label.strip().lower().split(".")[2:3]
+    given = _levels(label)[2:3]
     known = LEVEL3.get(to_pdtb(label) or "", ())
     return next((name for name in known if [name.lower()] == given), None)
+
+
+def _levels(label: str) -> list[str]:
+    """In lower case, and under PDTB 3.0's names."""
+    levels = label.strip().lower().split(".")
+    renamed = _RENAMED.get(".".join(levels[:3])) or _RENAMED.get(".".join(levels[:2]))
+    return renamed.split(".") if renamed else levels
 
 
 def to_pdtb_senses(labels: Iterable[str]) -> tuple[str, ...]:

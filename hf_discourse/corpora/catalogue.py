@@ -49,6 +49,7 @@ def _licensed(
 
 
 _PDTB = Origin("Penn Discourse Treebank 3.0", "en", RESTRICTED, "Linguistic Data Consortium")
+_PDTB2 = Origin("Penn Discourse Treebank 2.0", "en", RESTRICTED, "Linguistic Data Consortium")
 _TDB = Origin("Turkish Discourse Bank", "tr", RESTRICTED, "Middle East Technical University")
 _CDTB = Origin("Chinese Discourse Treebank", "zh", RESTRICTED, "Linguistic Data Consortium")
 
@@ -103,6 +104,15 @@ CATALOGUE = {
         partial(folders.read_path, split_of=folders.by_section("pdtb-ji")),
         "latin-1",
     ),
+    **{
+        name: Entry(
+            _PDTB2,
+            ("pdtb2",),
+            partial(folders.read_path, split_of=folders.by_section(scheme)),
+            "latin-1",
+        )
+        for name, scheme in (("pdtb2", "pdtb"), ("pdtb2-ji", "pdtb-ji"))
+    },
     "tdb": _licensed(_TDB, "tdb", "tur.pdtb.tdb", folders.by_name_hash),
     "cdtb": _licensed(_CDTB, "cdtb", "zho.pdtb.cdtb", folders.by_name_hash),
     "sample": Entry(

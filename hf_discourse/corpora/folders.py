@@ -65,7 +65,8 @@ def read_path(
     }
     if not splits and not best:
         raise DiscourseError(
-            f"{path}: holds no corpus; expected raw and ann folders, DISRPT files or .jsonl files"
+            f"{path}: holds no corpus; expected raw and ann folders, DISRPT files, .jsonl files "
+            "or CoNLL's relations.json"
         )
     return splits or _read_files(sorted(best.values()), notes, encoding)
 
@@ -73,7 +74,8 @@ def read_path(
 def annotation_folders(path: Path) -> tuple[Path, Path] | None:
     for parent in filter(Path.is_dir, (path, path / "data")):
         children = {child.name.lower(): child for child in parent.iterdir() if child.is_dir()}
-        if "raw" in children and (annotations := children.get("ann") or children.get("gold")):
+        annotations = next(filter(None, map(children.get, ("ann", "gold", "pipe", "pdtb"))), None)
+        if "raw" in children and annotations:
             return children["raw"], annotations
     return None
 
@@ -110,7 +112,7 @@ def _read_pairs(
 ) -> Splits:
     def by_id(folder: Path) -> dict[str, Path]:
         return {
-            regex.sub(r"\.(txt|ann|pipe)$", "", file.relative_to(folder).as_posix()): file
+            regex.sub(r"\.(txt|ann|pipe|raw)$", "", file.relative_to(folder).as_posix()): file
             for file in visible_files(folder)
         }
 

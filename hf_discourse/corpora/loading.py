@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from hf_discourse.core.document import Document
 from hf_discourse.corpora.catalogue import CATALOGUE, OPEN_CORPORA, RESTRICTED, Entry, data_folder
+from hf_discourse.corpora.conll_splits import conll_folders, read_conll
 from hf_discourse.corpora.conventions import normalise
 from hf_discourse.corpora.corpus import DESCRIPTION, MANIFEST, Corpus, Origin
 from hf_discourse.corpora.folders import SPLIT_NAMES, annotation_folders, read_path
@@ -86,9 +87,12 @@ def _read_named(name: str, entry: Entry, root: Path, encoding: str | None) -> Co
     if not root.exists():
         raise DiscourseError(f"{root}: no such folder")
     native = annotation_folders(root) is not None
-    if name == "pdtb-ji" and not native:
-        raise DiscourseError(f"{root}: pdtb-ji needs PDTB's own raw and gold folders")
+    if name.endswith("-ji") and not native:
+        raise DiscourseError(f"{root}: {name} needs PDTB's own raw and gold folders")
     notes: list[Note] = []
+    if entry.origin.license == RESTRICTED and not native and (conll := conll_folders(root)):
+        splits = read_conll(conll, notes, encoding, entry.origin.language)
+        return Corpus(name, entry.origin, splits, notes)
     encoding = encoding or (entry.native_encoding if native else "utf-8")
     return Corpus(name, entry.origin, entry.read(root, notes, encoding), notes)
 
@@ -96,7 +100,10 @@ def _read_named(name: str, entry: Entry, root: Path, encoding: str | None) -> Co
 def _read_unnamed(path: Path, encoding: str | None) -> Corpus:
     """A licensed corpus keeps its restriction when it is given by path."""
     notes: list[Note] = []
-    splits = read_path(path, notes, encoding or "utf-8")
+    if conll := conll_folders(path):
+        splits = read_conll(conll, notes, encoding)
+    else:
+        splits = read_path(path, notes, encoding or "utf-8")
     name = path.stem if path.is_file() else path.resolve().name
     files = [file.stem for file in path.glob("*.pdtb.*")]
     names = [name, *files, *(d.id for documents in splits.values() for d in documents)]

@@ -6,6 +6,7 @@ from typing import Any
 
 from hf_discourse.core.document import Document, Relation
 from hf_discourse.evaluation.document_scorer import score_labels, score_parses
+from hf_discourse.evaluation.implicit_ways import score_implicit_ways
 
 
 @dataclass
@@ -25,4 +26,6 @@ class Predictions:
     def score(self) -> dict[str, Any]:
         report = score_parses(self.gold, self.parses) if "connective" in self.heads else {}
         report |= score_labels(self.gold, self.answers, self.heads)
+        if "implicit_sense" in self.heads:
+            report |= score_implicit_ways(self.gold, self.answers, self.level2)
         return {k: v for k, v in report.items() if self.level2 or not k.endswith("_level2")}

@@ -51,6 +51,14 @@ def print_report(report: dict[str, Any]) -> None:
             console.print()
             lines = ((label, *row) for label, row in zip(labels, matrix, strict=True))
             print_table(console, ("Gold \\ predicted", *labels), lines)
+    ways = (
+        (f"{size}-way", *_percents(way, "accuracy", "macro_f1"), way["count"], len(way["senses"]))
+        for size in (4, 11, 14)
+        if (way := report.get(f"implicit_{size}way"))
+    )
+    if listed := list(ways):
+        console.print("\nImplicit senses as papers report them, where any gold sense is right\n")
+        print_table(console, ("Task", "Accuracy", "Macro-F1", "Relations", "Gold senses"), listed)
     if coverage := report.get("coverage"):
         console.print(
             f"\n{coverage['in_no_window']} of {coverage['relations']} relations fit no window or "
@@ -59,5 +67,8 @@ def print_report(report: dict[str, Any]) -> None:
 
 
 def _prf(row: dict[str, Any]) -> list[object]:
-    shares = [f"{100 * row[key]:.1f}" for key in ("precision", "recall", "f1")]
-    return [*shares, row["gold"], row["predicted"]]
+    return [*_percents(row, "precision", "recall", "f1"), row["gold"], row["predicted"]]
+
+
+def _percents(row: dict[str, Any], *keys: str) -> list[str]:
+    return [f"{100 * row[key]:.1f}" for key in keys]

@@ -1,4 +1,7 @@
-"""The PDTB Annotator format: a raw text file, and a file of `|`-separated rows beside it."""
+"""The PDTB Annotator format: a raw text file, and a file of `|`-separated rows beside it.
+
+PDTB 2.0's pipe files, and the Annotator's older and shorter rows, are read too.
+"""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,11 +13,15 @@ from hf_discourse.core.senses import means_hypophora, to_pdtb_senses
 from hf_discourse.core.spans import UNSPACED, Spans, format_spans
 from hf_discourse.errors import DiscourseError, error_at
 from hf_discourse.formats.notes import Note
+from hf_discourse.formats.quotations import misquotation
 from hf_discourse.storage.files import read_lines, read_text
 
 FIELD_COUNT = 34
 TYPE, CONNECTIVE, ARG1, ARG2, ADJUDICATION, OFFSET, PROVENANCE = 0, 1, 14, 20, 27, 31, 32
 SENSES = (8, 9, 11, 12)
+_OLDER_FIELD_COUNT, _PDTB2_FIELD_COUNT = 27, 48
+_PDTB2_PLACES = {TYPE: 0, CONNECTIVE: 3, ARG1: 22, ARG2: 32, 8: 11, 9: 12, 11: 13, 12: 14}
+_PDTB2_QUOTATIONS = {"the connective": (3, 5), "Arg1": (22, 24), "Arg2": (32, 34)}
 
 _TYPE_NAMES = {name.lower(): name for name in TYPES} | {"altlexc": "AltLex"}
 _SPAN = regex.compile(r"\s*([0-9]+)\.\.([0-9]+)\s*")
@@ -36,14 +43,14 @@ def read_document(
             if not line.strip():
                 continue
             try:
-                relation = _parse_row(line.split("|"), len(text))
+                relation = _parse_row(_annotator_fields(line, text), len(text))
             except ValueError as problem:
                 raise error_at(path, number, problem) from None
             if relation is None:
                 notes.append(Note(f"{path}:{number}", "rejected by the annotators"))
             else:
                 rows[number] = relation
-                notes += [Note(f"{path}:{number}", gap, left_out=False) for gap in _gaps(relation)]
+                notes += [Note(f"{path}:{number}", gap, False) for gap in relation_gaps(relation)]
         if not rows:
             notes.append(Note(str(path), "no relations, so its text teaches none", left_out=False))
         _check_alignment(text, rows, path, raw)
@@ -55,6 +62,25 @@ def type_name(label: str) -> str:
     if label.strip().lower() not in _TYPE_NAMES:
         raise ValueError(f"unknown relation type {label!r}; expected one of {', '.join(TYPES)}")
     return _TYPE_NAMES[label.strip().lower()]
+
+
+def _annotator_fields(line: str, text: str) -> list[str]:
+    """A row of any layout, with its fields where today's Annotator has them."""
+    fields = line.split("|")
+    if len(fields) == _OLDER_FIELD_COUNT:  # CDTB's documentation puts values in angle brackets
+        return [field.strip().strip("<>") for field in fields] + [""] * (FIELD_COUNT - len(fields))
+    if len(fields) == _PDTB2_FIELD_COUNT:
+        for name, (spans, words) in _PDTB2_QUOTATIONS.items():
+            if problem := misquotation(text, _parse_spans(fields[spans], len(text)), fields[words]):
+                raise ValueError(f"{name} {problem}; check the raw file and --encoding")
+        return [fields[_PDTB2_PLACES[i]] if i in _PDTB2_PLACES else "" for i in range(FIELD_COUNT)]
+    if regex.match(r"\w+\|[0-9]+\|[0-9]+\|", line):  # a section and a file number
+        raise ValueError(f"expected PDTB 2.0's {_PDTB2_FIELD_COUNT} fields, found {len(fields)}")
+    if regex.fullmatch("_{20,}", line.strip()):
+        raise ValueError(
+            "is in PDTB 2.0's block format; convert it to pipe files with LDC's script"
+        )
+    return fields
 
 
 def _parse_row(fields: list[str], text_length: int) -> Relation | None:
@@ -92,7 +118,7 @@ def _parse_spans(field: str, text_length: int) -> Spans:
     return tuple(sorted(span for span in spans if span[0] < span[1]))
 
 
-def _gaps(relation: Relation) -> Iterable[str]:
+def relation_gaps(relation: Relation) -> Iterable[str]:
     if relation.type in ("Explicit", "AltLex") and not relation.connective:
         yield "no connective span"
     if not (relation.arg1 and relation.arg2):
