@@ -1,5 +1,5 @@
-# The bundled model's second stage: Turkish NTREX, labelled by transfer from English.
-# A little English and Chinese keeps those from being forgotten. scripts/train_bundled runs it.
+# A finished run further, on Turkish NTREX that `augment` labelled by transfer from English.
+# A little English and Chinese keeps those from being forgotten. See docs/augmentation.md.
 encoder: FacebookAI/xlm-roberta-base
 init_from: runs/open
 lora: {rank: 32, alpha: 64}

@@ -1,4 +1,4 @@
-# The bundled model's first stage: XLM-R with LoRA, on every open corpus. It needs 2 cores and 8 GB.
+# XLM-R with LoRA, on the open corpora of human gold. It needs 2 cores and 8 GB.
 #
 #   scripts/run accelerate launch recipes/multitask.py recipes/open.yaml
 encoder: FacebookAI/xlm-roberta-base

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from hf_discourse.cli import analyze, augment, data, models, parse, scores
+from hf_discourse.cli import analyze, augment, data, finetune, models, parse, scores
 from hf_discourse.errors import reported
 from hf_discourse.runtime.memory import reuse_freed_memory
 
@@ -26,6 +26,7 @@ for command in (
     scores.score,
     analyze.analyze,
     augment.augment,
+    finetune.finetune,
     models.export,
     models.push,
 ):

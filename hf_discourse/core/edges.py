@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import regex
 
-from hf_discourse.core.spans import Span, Spans, is_filler, trim
+from hf_discourse.core.spans import Span, Spans, is_filler, subtract, trim
 
 _PAIRS = "() [] {} （） 【】 《》 〈〉 「」 『』 “” ‘’ «» \"\" ''"
 _CLOSER_OF = {pair[0]: pair[1] for pair in _PAIRS.split()}
@@ -21,6 +21,12 @@ def tidy(text: str, spans: Iterable[Span]) -> Spans:
     """Trim spans, but keep a sign such as `%`, and a bracket or quote whose partner is inside."""
     parts = trim(text, spans)
     return tuple(_balanced(text, *_signed(text, *part)) for part in parts)
+
+
+def tidy_arguments(text: str, arg1: Spans, arg2: Spans) -> tuple[Spans, Spans]:
+    """A mark that both reach for goes to Arg1, which it more often closes."""
+    first = tidy(text, arg1)
+    return first, subtract(tidy(text, arg2), first)
 
 
 def _signed(text: str, start: int, end: int) -> Span:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hf_discourse.core.document import Relation, text_order
-from hf_discourse.core.edges import tidy
-from hf_discourse.core.spans import Spans, hull, subtract
+from hf_discourse.core.edges import tidy_arguments
+from hf_discourse.core.spans import subtract, trim
 from hf_discourse.evaluation.calibration import calibrated
 from hf_discourse.parsing.decoding import Draft
 from hf_discourse.storage.model_settings import Settings
@@ -86,27 +86,21 @@ def _bridge(draft: Draft) -> tuple[int, int, Draft]:
 
 
 def _in_characters(draft: Draft, pieces: Pieces, is_format3: bool) -> Relation:
-    def given(spans: Spans) -> Spans:
-        return pieces.origin.move(tidy(pieces.text, spans)) if is_format3 else plain(spans)
-
     # In characters of the cleaned text, because several pieces can spell one character.
-    spelt, plain = pieces.spelt, pieces.in_given_text
+    spelt, text = pieces.spelt, pieces.text
     connective = spelt(draft.anchor) if draft.signalled else ()
     first, second = spelt(draft.extents[:1] if draft.has_arg1 else ()), spelt(draft.extents[1:])
-    if is_format3 and draft.inside and second:
-        arg2 = given(second)
-    else:
-        arg2 = given(subtract(second, connective))
+    arg1 = trim(text, subtract(first, connective + second))
+    arg2 = trim(text, second if is_format3 and draft.inside else subtract(second, connective))
     if draft.type == "AltLex":  # which may be all there is to its Arg2
-        arg2 = arg2 or given(second)
-    arg1 = given(subtract(first, connective + second))
-    if is_format3 and arg1 and arg2:  # a bracket that both reach for goes to Arg2
-        arg1 = subtract(arg1, (hull(arg2),))
+        arg2 = arg2 or trim(text, second)
+    if is_format3:
+        arg1, arg2 = tidy_arguments(text, arg1, arg2)
     return Relation(
         draft.type,
-        plain(connective),
-        arg1,
-        arg2,
+        pieces.in_given_text(connective),
+        pieces.origin.move(arg1),
+        pieces.origin.move(arg2),
         (draft.sense,) if draft.sense else (),
         round(draft.score, 3),
         level3=draft.level3,

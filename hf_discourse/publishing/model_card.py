@@ -7,6 +7,8 @@ import regex
 import yaml
 from transformers import pipeline
 
+from hf_discourse.corpora.bank.facts import bank_facts
+from hf_discourse.corpora.catalogue import CATALOGUE
 from hf_discourse.evaluation.figures import HEADLINE, TITLES, headline
 from hf_discourse.modeling.encoders import quiet_transformers
 from hf_discourse.modeling.model import DiscourseModel
@@ -48,7 +50,7 @@ def write_card(folder: Path, model: DiscourseModel) -> None:
         "datasets": list(dict.fromkeys(o.get("dataset") or name for name, o in corpora.items())),
         "tags": ["hf-discourse", "discourse-parsing", "pdtb"],
         "widget": [{"text": text} for text in texts] if served else None,
-        "model-index": _model_index(metrics["scores"]),
+        "model-index": _model_index(metrics["scores"], corpora),
     }
     card = render_card(
         "model.md.jinja",
@@ -58,7 +60,7 @@ def write_card(folder: Path, model: DiscourseModel) -> None:
         corpora=corpora,
         titles=TITLES,
         scores=[
-            (name, split, headline(report))
+            (name, split, headline(report), _is_model_labelled(name, corpora))
             for split, reports in metrics["scores"].items()
             for name, report in reports.items()
         ],
@@ -69,7 +71,7 @@ def write_card(folder: Path, model: DiscourseModel) -> None:
             default_flow_style=None,
         ),
         continued=bool(recipe.get("init_from")),
-        averaged_with=metrics.get("training", {}).get("averaged_with"),
+        bank=bank_facts(corpora),
         texts=texts,
         random_split=any(use.get("random_split") for use in recipe["corpora"]),
         tagged=_stock_output(model, texts) if served else None,
@@ -96,11 +98,22 @@ def _stock_output(model: DiscourseModel, texts: list[str]) -> list[list[tuple[st
         ]
 
 
-def _model_index(scores: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
+def _is_model_labelled(name: str, corpora: dict[str, Any]) -> bool:
+    named = name in CATALOGUE and CATALOGUE[name].origin.model_labelled
+    return named or bool(corpora.get(name, {}).get("model_labelled"))
+
+
+def _model_index(
+    scores: dict[str, dict[str, Any]], corpora: dict[str, Any]
+) -> list[dict[str, Any]]:
     results = [
         {
             "task": {"type": "token-classification", "name": "Shallow discourse parsing"},
-            "dataset": {"type": name, "name": name, "split": split},
+            "dataset": {
+                "type": name,
+                "name": name + " (model-labelled)" * _is_model_labelled(name, corpora),
+                "split": split,
+            },
             "metrics": [
                 {"type": HEADLINE[figure], "name": TITLES[figure], "value": round(100 * value, 1)}
                 for figure, value in headline(report).items()

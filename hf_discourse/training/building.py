@@ -27,14 +27,18 @@ from hf_discourse.training.recipe import Recipe
 _WINDOWS_TO_STANDARDISE = {"window": 24, "sentence": 48, "passage": 96}
 
 
-def count_labels(corpora: Sequence[tuple[list[Document], float]]) -> dict[str, Counter[str]]:
+def count_labels(
+    corpora: Sequence[tuple[list[Document], float]], with_unattached: bool = False
+) -> dict[str, Counter[str]]:
     """For each head, how often an epoch teaches it each label."""
     counts: dict[str, Any] = {head: Counter() for head in HEADS}
     for documents, weight in corpora:
-        for layers, relation in ((d.layers, r) for d in documents for r in d.relations):
+        for layers, relation in ((d.layers, r) for d in documents for r in d.all_relations):
             if "connectives" in layers and relation.connective:
                 counts["connective"]["any"] += weight
             if not (relation.arg1 and relation.arg2):
+                if relation.connective and relation.arg2 and relation.senses and "senses" in layers:
+                    counts["explicit_sense"][relation.senses[0]] += weight * with_unattached
                 continue
             if "sites" in layers and not relation.connective:
                 counts["site"]["any"] += weight

@@ -1,16 +1,18 @@
-"""Starting from a finished LoRA run, whose factors and heads go on learning."""
+"""Starting from a finished model, whose heads and LoRA factors go on learning."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import torch
 
+from hf_discourse.corpora.corpus import Origin
 from hf_discourse.errors import DiscourseError
 from hf_discourse.modeling.heads import read_weights
 from hf_discourse.modeling.lora import load_factors, stored_factors
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.storage.files import read_json
-from hf_discourse.storage.model_files import ADAPTER, BUNDLED, COMPACT_FOLDER, METRICS
+from hf_discourse.storage.model_files import ADAPTER, BUNDLED, COMPACT_FOLDER, HEADS_FILE, METRICS
 from hf_discourse.storage.model_settings import Settings, read_settings
 from hf_discourse.training.recipe import Recipe
 
@@ -19,17 +21,25 @@ class EarlierRun:
     def __init__(self, name: str) -> None:
         self._name = name
         self._folder = BUNDLED if name == "bundled" else Path(name).expanduser()
-        self.compact = BUNDLED if name == "bundled" else self._folder / COMPACT_FOLDER
-        if not (self.compact / ADAPTER).is_file():
+        forms = (self._folder, self._folder / COMPACT_FOLDER)
+        self._compact = next((form for form in forms if (form / ADAPTER).is_file()), None)
+        self._files = self._compact or self._folder
+        if not (self._files / HEADS_FILE).is_file():
             raise DiscourseError(f"init_from: expected {name} to be a finished run with LoRA")
 
     def corpora(self) -> dict[str, Any]:
         """What it was trained on, which the new model's licence and credit depend on too."""
-        return read_json(self._folder / METRICS)["corpora"]
+        # A run keeps its metrics beside its compact folder.
+        holder = self._folder.parent if self._folder.name == COMPACT_FOLDER else self._folder
+        if (holder / METRICS).is_file():
+            return read_json(holder / METRICS)["corpora"]
+        return {self._folder.name: asdict(Origin("the data of the model that it started from"))}
 
     def settings(self, recipe: Recipe) -> Settings:
         """Its own heads and labels, under the new recipe's window and decoding."""
-        earlier = read_settings(self.compact, self._name)
+        earlier = read_settings(self._files, self._name)
+        if not self._compact:  # its weights are merged, so it is itself the encoder
+            earlier = earlier.model_copy(update={"base_model": self._name, "base_revision": None})
         needs = {
             f"encoder: {earlier.base_model}": recipe.encoder == earlier.base_model,
             f"head_width: {earlier.width}": recipe.head_width == earlier.width,
@@ -48,13 +58,16 @@ class EarlierRun:
 
     @torch.no_grad()
     def restore(self, model: DiscourseModel) -> None:
-        factors = read_weights(self.compact / ADAPTER)
+        if self._compact:
+            self._restore_factors(model, read_weights(self._compact / ADAPTER))
+        model.heads.load(self._files)
+        if model.heads.linear_implicit:  # without its penalty, it would learn the examples by heart
+            model.heads.implicit_sense.requires_grad_(False)
+
+    def _restore_factors(self, model: DiscourseModel, factors: dict[str, torch.Tensor]) -> None:
         wanted = stored_factors(model.stock.base_model)
         if {k: v.shape for k, v in factors.items()} != {k: v.shape for k, v in wanted.items()}:
             raise DiscourseError(
                 f"init_from: to continue {self._name}, give its own lora.rank and frozen_layers"
             )
         load_factors(model.stock.base_model, factors)
-        model.heads.load(self.compact)
-        if model.heads.linear_implicit:  # without its penalty, it would learn the examples by heart
-            model.heads.implicit_sense.requires_grad_(False)

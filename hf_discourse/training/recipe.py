@@ -56,6 +56,7 @@ class Recipe(_Strict):
     encoder: str
     encoder_revision: str | None = None
     init_from: str | None = None
+    replay: float | None = Field(None, ge=0)
     corpora: list[CorpusUse] = Field(min_length=1)
     data_dir: str | None = None
     balance: bool = False

@@ -29,6 +29,7 @@ from hf_discourse.training.precision import hardware_defaults, make_repeatable
 from hf_discourse.training.recipe import Recipe
 from hf_discourse.training.recipe_corpora import load_corpora
 from hf_discourse.training.refit import refit_implicit_sense
+from hf_discourse.training.replay import replay_share, replayed
 from hf_discourse.training.trainer import DiscourseTrainer
 from hf_discourse.training.variation import vary
 
@@ -42,7 +43,7 @@ def train(recipe: Recipe) -> Path:
     args = training_arguments(recipe, has_dev=True)
     with args.main_process_first(desc="fetching corpora"):
         corpora = load_corpora(recipe)
-    run_folder.check_data(folder, _digests(corpora))
+    run_folder.check_data(folder, corpus_digests(corpora))
     destination = _destination(recipe) if args.process_index == 0 else None
     if run_folder.is_finished(folder):
         print(f"{folder} already holds this run, finished.", file=sys.stderr)
@@ -57,7 +58,7 @@ def train(recipe: Recipe) -> Path:
 
 def fit(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer:
     """Train or resume in the output folder. The first process is left with the best model."""
-    folder, digests = Path(recipe.training["output_dir"]), _digests(corpora)
+    folder, digests = Path(recipe.training["output_dir"]), corpus_digests(corpora)
     run_folder.check_folder(folder, recipe)
     run_folder.check_data(folder, digests)
     trainer = build_trainer(recipe, corpora)
@@ -67,7 +68,10 @@ def fit(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer:
     trainer.train_from(_resume_point(recipe, folder))
     if trainer.is_world_process_zero():
         trainer._load_best_model()
-        if recipe.refit_penalty and "implicit_sense" in trainer.objective.model.settings.heads:
+        # A head that is fitted anew to a small corpus loses all that the earlier run taught it.
+        is_small = replay_share(recipe, [(corpus["train"], 1) for corpus in corpora]) > 0
+        heads = trainer.objective.model.settings.heads
+        if recipe.refit_penalty and "implicit_sense" in heads and not is_small:
             refit_implicit_sense(trainer.objective.model, trainer.mixture, recipe.refit_penalty)
     return trainer
 
@@ -103,8 +107,11 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
         reuse_freed_memory()
     set_seed(args.seed)
     weighted = [(corpus["train"], use.weight) for corpus, use in uses]
-    model = build_model(recipe, count_labels(weighted), args.bf16).to(args.device)
+    model = build_model(recipe, count_labels(weighted, bool(recipe.conventions)), args.bf16).to(
+        args.device
+    )
     settings = model.settings
+    weighted += replayed(model, recipe, weighted)
     if settings.conventions:
         taught = han_connectives(document for documents, _ in weighted for document in documents)
         settings.han_connectives = sorted({*settings.han_connectives, *taught})
@@ -157,7 +164,7 @@ def _resume_point(recipe: Recipe, folder: Path) -> str | None:
     return str(last) if last else None
 
 
-def _digests(corpora: Sequence[Corpus]) -> dict[str, str]:
+def corpus_digests(corpora: Sequence[Corpus]) -> dict[str, str]:
     return {corpus.name: _digest(corpus) for corpus in corpora}
 
 

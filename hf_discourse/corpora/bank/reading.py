@@ -3,13 +3,21 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
-from hf_discourse.core.document import Document, map_relations
-from hf_discourse.core.edges import tidy
+from hf_discourse.core.document import Document, Relation, map_relations
+from hf_discourse.core.edges import tidy_arguments
 from hf_discourse.corpora.bank.extraction import EXTRACTORS, NTREX_IDS, Parts, join
-from hf_discourse.corpora.bank.records import LABELS, Record, checksum, read_records, to_document
+from hf_discourse.corpora.bank.origins import CONVENTION
+from hf_discourse.corpora.bank.records import (
+    LABELS,
+    WRITTEN,
+    Record,
+    checksum,
+    read_records,
+    to_document,
+)
 from hf_discourse.corpora.corpus import Splits
 from hf_discourse.corpora.sources import source_files, source_folder
 from hf_discourse.errors import DiscourseError
@@ -31,6 +39,13 @@ def read_bank(name: str, data_dir: Path, _notes: list[Note], _encoding: str) -> 
     for record, document in zip(records, documents_of(records, data_dir), strict=True):
         splits.setdefault(record["split"], []).append(document)
     return splits
+
+
+def written_documents() -> list[Document]:
+    """The training texts that were written for the bank, which need no download."""
+    records = read_records(LABELS, f"bank-*/*{WRITTEN}*")
+    documents = documents_of((r for r in records if r["split"] == "train"), Path())
+    return [replace(document, convention=CONVENTION) for document in documents]
 
 
 def source_names(name: str) -> list[str]:
@@ -61,5 +76,8 @@ def documents_of(records: Iterable[Record], data_dir: Path) -> list[Document]:
 
 
 def _tidied(document: Document) -> Document:
-    edges = partial(tidy, document.text)
-    return map_relations(document, lambda r: replace(r, arg1=edges(r.arg1), arg2=edges(r.arg2)))
+    def tidied(relation: Relation) -> Relation:
+        arg1, arg2 = tidy_arguments(document.text, relation.arg1, relation.arg2)
+        return replace(relation, arg1=arg1, arg2=arg2)
+
+    return map_relations(document, tidied)

@@ -11,11 +11,13 @@ import regex
 
 from hf_discourse.errors import DiscourseError
 from hf_discourse.research.doc_tables import accuracy, speed
+from hf_discourse.research.labelling import agreement
 from hf_discourse.research.measurements.disrpt_files import disrpt_table
 from hf_discourse.research.studies.driver import Study
 from hf_discourse.storage.files import read_json, read_text, write_text
 
 _METRICS = "hf_discourse/bundled/metrics.json"
+_AGREEMENT = "hf_discourse/corpora/bank/labels/agreement.json"
 _BENCHMARK = "results/benchmark.json"
 # A table's file, the key within it if there is one, and what draws it.
 _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
@@ -26,6 +28,9 @@ _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
     "stock pipeline": ("results/stock_pipeline.json", "corpora", accuracy.stock_pipeline_table),
     "disrpt": ("results/disrpt.json", "files", disrpt_table),
     "lexicon groups": ("results/error_reports.json", "groups", accuracy.lexicon_groups_table),
+    "bank agreement": (_AGREEMENT, None, agreement.agreement_table),
+    "bank splits": (_AGREEMENT, None, lambda _: agreement.splits_table()),
+    "bank sources": (_AGREEMENT, None, lambda _: agreement.sources_table()),
     "parsing speed": (_BENCHMARK, None, speed.parsing_table),
     "scaling": (_BENCHMARK, "scaling", speed.scaling_table),
     "back end accuracy": (_BENCHMARK, "dev", speed.backend_accuracy_table),

@@ -1,0 +1,1 @@
+"""Labelling more of the bank: sheets, the notation, checks, and agreement."""
