@@ -24,9 +24,7 @@ _Language = Annotated[str | None, Option(help="Their language, such as tr.")]
 
 @app.command()
 def download(
-    names: Annotated[
-        list[str] | None, Argument(help="Open corpora.", show_default="all, with the bank's texts")
-    ] = None,
+    names: Annotated[list[str] | None, Argument(help="Open corpora.", show_default=_ALL)] = None,
     data_dir: options.DataDir = None,
     mirror: Annotated[
         str | None, Option(help="The address of a mirror.", show_default="HF_DISCOURSE_MIRROR")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import regex
 
-from hf_discourse.core.spans import Span, Spans, is_filler, subtract, trim
+from hf_discourse.core.spans import Span, Spans, is_filler, overlap, trim
 
 _PAIRS = "() [] {} （） 【】 《》 〈〉 「」 『』 “” ‘’ «» \"\" ''"
 _CLOSER_OF = {pair[0]: pair[1] for pair in _PAIRS.split()}
@@ -26,7 +26,8 @@ def tidy(text: str, spans: Iterable[Span]) -> Spans:
 def tidy_arguments(text: str, arg1: Spans, arg2: Spans) -> tuple[Spans, Spans]:
     """A mark that both reach for goes to Arg1, which it more often closes."""
     first = tidy(text, arg1)
-    return first, subtract(tidy(text, arg2), first)
+    second = tidy(text, arg2)
+    return first, trim(text, arg2) if overlap(first, second) else second
 
 
 def _signed(text: str, start: int, end: int) -> Span:

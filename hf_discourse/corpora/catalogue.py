@@ -139,7 +139,7 @@ DOWNLOADABLE = (*OPEN_CORPORA, *BANK_ORIGINS)
 
 
 def open_corpora(names: list[str] | None) -> list[str]:
-    """The given names, which must be of open corpora, or else all of those."""
+    """The given names, which must be of open corpora, or else those of human gold."""
     for name in names or ():
         if name in CATALOGUE and CATALOGUE[name].origin.license == RESTRICTED:
             raise DiscourseError(
@@ -149,4 +149,4 @@ def open_corpora(names: list[str] | None) -> list[str]:
             raise DiscourseError(
                 f"{name!r} is not among the open corpora: {', '.join(DOWNLOADABLE)}"
             )
-    return names or list(DOWNLOADABLE)
+    return names or list(OPEN_CORPORA)

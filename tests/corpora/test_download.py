@@ -89,3 +89,18 @@ def test_the_real_corpora_match_their_checksums(corpora, cli, tmp_path):
     wanted = {file.under(tmp_path) for name in OPEN_CORPORA for file in source_files(name)}
     assert {path for path in tmp_path.rglob("*") if path.is_file()} == wanted
     assert load_corpus("ted-mdb-tr", tmp_path).splits == load_corpus("ted-mdb-tr", corpora).splits
+
+
+def test_the_banks_texts_come_from_several_repositories(corpora, cli, tmp_path):
+    files = source_files("bank-fr")
+    for file in files:
+        (copy := file.under(tmp_path / "mirror")).parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(file.under(corpora).read_bytes())
+    with serving(partial(Files, directory=tmp_path / "mirror")) as server:
+        words = ("data", "download", "bank-fr", "--mirror", server.url, "--data-dir")
+        assert cli(*words, tmp_path / "data").code == 0
+        copy.unlink()
+        cli(*words, tmp_path / "other").refused("github/opensource.guide")
+    assert (
+        load_corpus("bank-fr", tmp_path / "data").splits == load_corpus("bank-fr", corpora).splits
+    )

@@ -9,6 +9,7 @@ from hf_discourse.core.document import LONGEST_TEXT
 from hf_discourse.core.spans import overlap
 from hf_discourse.modeling.heads import Reading
 from hf_discourse.parsing.decoding import find_connectives
+from hf_discourse.storage.model_settings import Decoding
 from hf_discourse.text.pieces import Cue
 
 from support import BECAUSE, analysis, random_text, sample_texts
@@ -88,6 +89,6 @@ def test_fragments_of_a_word_are_widened_on_request(parser, whole_words, expecte
     cues = torch.zeros(1, 5, len(Cue), dtype=torch.bool)
     cues[0, :, Cue.WORD] = cues[0, [0, 4], Cue.WORD_START] = cues[0, [3, 4], Cue.WORD_END] = True
     tags = 50.0 * torch.eye(5)[None, [0, 1, 0, 1, 0]]
-    reading = Reading(tags, tags, tags, cues, torch.ones(1, 5, dtype=torch.bool))
-    drafts = find_connectives(parser._model.heads, reading, whole_words)
+    reading = Reading(tags, tags, tags, cues, torch.ones(1, 5, dtype=torch.bool), torch.zeros(1))
+    drafts = find_connectives(parser._model.heads, reading, Decoding(whole_words=whole_words))
     assert [draft.anchor[0] for draft in drafts] == expected
