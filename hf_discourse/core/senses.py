@@ -45,6 +45,7 @@ CDTB_SENSES = {
 OTHER_SENSES = {
     "Cmparison.Concession": "Comparison.Concession",
     "Comparison.Degree": "Comparison",
+    "Contingency.Goal": "Contingency.Purpose",
     "Expansion.Background": "Expansion",
     "Expansion.Correction": "Expansion.Substitution",
     "Expansion.Progression": "Expansion.Conjunction",

@@ -11,6 +11,7 @@ from hf_discourse.corpora.bank.origins import BANK_ORIGINS
 from hf_discourse.corpora.bank.reading import read_bank
 from hf_discourse.corpora.corpus import Origin, Splits
 from hf_discourse.corpora.gdtb import read_gdtb
+from hf_discourse.corpora.pairs import SplitRule
 from hf_discourse.corpora.sample import read_sample
 from hf_discourse.errors import DiscourseError
 from hf_discourse.formats.notes import Note
@@ -41,7 +42,7 @@ def _licensed(
     origin: Origin,
     name: str,
     disrpt_name: str,
-    split_of: folders.SplitRule,
+    split_of: SplitRule,
     encoding: str = "utf-8",
 ) -> Entry:
     places = (name, disrpt_name, f"data/{disrpt_name}", f"disrpt/data/{disrpt_name}")

@@ -1,27 +1,29 @@
-"""Corpora in a folder of the user's: DISRPT files, or raw and ann folders."""
+"""Corpora in a folder of the user's. Each of its files is read, or is noted as left out."""
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 
 import regex
 
 from hf_discourse.core.document import Document
-from hf_discourse.corpora.corpus import Splits
+from hf_discourse.corpora.corpus import DESCRIPTION, Splits
+from hf_discourse.corpora.pairs import SplitRule, annotation_folders, read_pairs
+from hf_discourse.corpora.split_names import split_named
 from hf_discourse.errors import DiscourseError
 from hf_discourse.formats import disrpt, jsonl, pdtb
-from hf_discourse.formats.notes import Note, is_masked
+from hf_discourse.formats.notes import Note
+from hf_discourse.formats.pdtb_writing import INDEX
 from hf_discourse.storage.files import visible_files
+from hf_discourse.storage.streams import format_suffix, is_gzipped
 
-SPLIT_NAMES = ("train", "dev", "test", "test2")
-_FILE_SUFFIXES = (".jsonl", *disrpt.TOKEN_SUFFIXES, ".rels")
+_RECORD_SUFFIXES = (".jsonl", ".ndjson")
+_DISRPT_SUFFIXES = (*disrpt.TOKEN_SUFFIXES, ".rels")
+_MOST_FILES_LISTED = 20  # of one folder
 PDTB_SECTIONS = {
     "pdtb": {"train": range(2, 22), "dev": range(22, 23), "test": range(23, 24)},
     "pdtb-ji": {"train": range(2, 21), "dev": range(2), "test": range(21, 23)},
 }
-
-SplitRule = Callable[[str], str | None]
 
 
 def all_train(_id: str) -> str:
@@ -48,82 +50,100 @@ def read_path(
 ) -> Splits:
     """`split_of` places the documents of raw and ann folders that have no split folders."""
     if path.is_file():
-        return _read_files([path], notes, encoding)
+        return {_file_split(path) or "train": _read_file(path, notes, encoding)}
+    splits: Splits = defaultdict(list)
+    read: set[Path] = set()  # files, and folders that account for their own files
     if pair := annotation_folders(path):
-        return _read_pairs(*pair, notes, encoding, split_of)
-    splits: Splits = {}
-    for name in SPLIT_NAMES:
-        if pair := annotation_folders(path / name):
-            splits[name] = _read_pairs(*pair, notes, encoding, all_train)["train"]
-    files = [file for file in visible_files(path) if file.parent == path] if not splits else []
-    # A DISRPT split is several files of one name: read it once, through the best of them.
-    best = {
-        (file.stem, suffix == ".jsonl"): file
-        for suffix in reversed(_FILE_SUFFIXES)
-        for file in files
-        if file.suffix == suffix
-    }
-    if not splits and not best:
+        splits.update(read_pairs(*pair, notes, encoding, split_of))
+        read.update(pair)
+    for folder in sorted(path.glob("[!.]*/")):
+        if split := split_named(folder.name):
+            splits[split] += _read_split_folder(folder, notes, encoding, read)
+    in_folders = {split for split, documents in splits.items() if documents}
+    groups = _file_groups(path)
+    some_named = any(_file_split(group[0]) for group in groups)
+    for group in groups:
+        split = _file_split(group[0])
+        if in_folders and split in (None, *in_folders):
+            why = "its split is read from a folder" if split else "its name has no split"
+            notes += [Note(str(file), why) for file in group]
+        else:
+            if some_named and not split:
+                why = "its name has no split, so it is in train"
+                notes.append(Note(str(group[0]), why, left_out=False, whole=True))
+            splits[split or "train"] += _read_file(group[0], notes, encoding)
+        read.update(group)
+    if not read:
+        has_xml = any(file.suffix.lower() == ".xml" for file in visible_files(path))
         raise DiscourseError(
             f"{path}: holds no corpus; expected raw and ann folders, DISRPT files, .jsonl files "
-            "or CoNLL's relations.json"
+            "or CoNLL's relations.json" + f"; what it holds {pdtb.NOT_XML}" * has_xml
         )
-    return splits or _read_files(sorted(best.values()), notes, encoding)
+    notes += _unread(path, read)
+    return splits
 
 
-def annotation_folders(path: Path) -> tuple[Path, Path] | None:
-    for parent in filter(Path.is_dir, (path, path / "data")):
-        children = {child.name.lower(): child for child in parent.iterdir() if child.is_dir()}
-        annotations = next(filter(None, map(children.get, ("ann", "gold", "pipe", "pdtb"))), None)
-        if "raw" in children and annotations:
-            return children["raw"], annotations
-    return None
-
-
-def read_pair(
-    id: str, raw: Path, annotations: list[Path], notes: list[Note], encoding: str
+def _read_split_folder(
+    folder: Path, notes: list[Note], encoding: str, read: set[Path]
 ) -> list[Document]:
-    """The document, or none when its text is masked."""
-    own_notes: list[Note] = []
-    document = pdtb.read_document(id, raw, annotations, own_notes, encoding)
-    if is_masked(document.text):
-        notes.append(Note(str(raw), disrpt.MASKED))
-        return []
-    notes += own_notes
-    return [document]
+    if pair := annotation_folders(folder):
+        read.update(pair)
+        return read_pairs(*pair, notes, encoding, all_train)["train"]
+    groups = _file_groups(folder)
+    read.update(file for group in groups for file in group)
+    return [document for group in groups for document in _read_file(group[0], notes, encoding)]
 
 
-def _read_files(files: list[Path], notes: list[Note], encoding: str) -> Splits:
-    splits: Splits = defaultdict(list)
-    for file in files:
-        if file.suffix not in _FILE_SUFFIXES:
-            raise DiscourseError(f"{file}: expected a folder or a {', '.join(_FILE_SUFFIXES)} file")
-        ending = regex.split(r"[_.-]", file.stem)[-1].replace("validation", "dev")
-        splits[ending if ending in SPLIT_NAMES else "train"] += (
-            jsonl.read_documents(file, encoding)
-            if file.suffix == ".jsonl"
-            else disrpt.read_documents(file, notes, encoding)
-        )
-    return splits
+def _stem(file: Path) -> str:
+    return Path(file.stem).stem if is_gzipped(file) else file.stem
 
 
-def _read_pairs(
-    raw: Path, annotations: Path, notes: list[Note], encoding: str, split_of: SplitRule
-) -> Splits:
-    def by_id(folder: Path) -> dict[str, Path]:
-        return {
-            regex.sub(r"\.(txt|ann|pipe|raw)$", "", file.relative_to(folder).as_posix()): file
-            for file in visible_files(folder)
-        }
+def _file_split(file: Path) -> str | None:
+    return split_named(_stem(file))
 
-    texts, annotated = by_id(raw), by_id(annotations)
-    notes += [Note(str(texts[id]), "no annotation file") for id in texts if id not in annotated]
-    splits: Splits = defaultdict(list)
-    for id, file in annotated.items():
-        if id not in texts:
-            raise DiscourseError(f"{file}: has no text of the same name in {raw}")
-        if split := split_of(id):
-            splits[split] += read_pair(id, texts[id], [file], notes, encoding)
+
+def _file_groups(folder: Path) -> list[list[Path]]:
+    """A DISRPT split is several files of one name, and is read once, through the first.
+
+    Of records that lie there both plain and gzipped, the plain ones are read.
+    """
+    groups = defaultdict(list)
+    for file in sorted(folder.glob("[!.]*")):
+        if not file.is_file():
+            continue
+        if file.suffix.lower() in _DISRPT_SUFFIXES:
+            groups[file.stem, True].append(file)
+        elif format_suffix(file) in _RECORD_SUFFIXES and not (
+            is_gzipped(file) and file.with_suffix("").is_file()
+        ):
+            groups[file.name, False].append(file)
+    return [
+        sorted(files, key=lambda file: is_disrpt and _DISRPT_SUFFIXES.index(file.suffix.lower()))
+        for (_, is_disrpt), files in groups.items()
+    ]
+
+
+def _read_file(file: Path, notes: list[Note], encoding: str) -> list[Document]:
+    if file.suffix.lower() in _DISRPT_SUFFIXES:
+        return disrpt.read_documents(file, notes, encoding)
+    if format_suffix(file) in (*_RECORD_SUFFIXES, ".json"):
+        return jsonl.read_documents(file, encoding)
+    kinds = ", ".join((".jsonl", *_DISRPT_SUFFIXES))
+    raise DiscourseError(f"{file}: expected a folder or a {kinds} file")
+
+
+def _unread(path: Path, read: set[Path]) -> list[Note]:
+    """The account of every file that no reader has seen."""
+    left = defaultdict(list)
+    for file in visible_files(path):
+        if file.name not in (DESCRIPTION, INDEX) and read.isdisjoint((file, *file.parents)):
+            left[path / file.relative_to(path).parts[0]].append(file)
+    notes = []
+    for place, files in left.items():
+        if place.is_dir() and not split_named(place.name):
+            why = "its folder is not named for a split"
         else:
-            notes.append(Note(str(file), "its section is in no split"))
-    return splits
+            why = "it is not among the corpus's files"
+        listed = files if len(files) <= _MOST_FILES_LISTED else [f"{place} ({len(files)} files)"]
+        notes += [Note(str(file), why) for file in listed]
+    return notes

@@ -8,7 +8,7 @@ import regex
 
 from hf_discourse.core.document import Document, edit_document
 from hf_discourse.corpora.corpus import Splits
-from hf_discourse.corpora.folders import read_pair
+from hf_discourse.corpora.pairs import read_pair
 from hf_discourse.errors import DiscourseError
 from hf_discourse.formats.notes import Note
 from hf_discourse.formats.token_files import read_token_file

@@ -1,7 +1,7 @@
 """From what a user calls a corpus to its documents."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -10,17 +10,21 @@ import regex
 from pydantic import TypeAdapter, ValidationError
 
 from hf_discourse.core.document import Document
+from hf_discourse.core.senses import LEVEL1, to_pdtb
 from hf_discourse.corpora.catalogue import CATALOGUE, OPEN_CORPORA, RESTRICTED, Entry, data_folder
 from hf_discourse.corpora.conll_splits import conll_folders, read_conll
 from hf_discourse.corpora.conventions import normalise
 from hf_discourse.corpora.corpus import DESCRIPTION, MANIFEST, Corpus, Origin
-from hf_discourse.corpora.folders import SPLIT_NAMES, annotation_folders, read_path
+from hf_discourse.corpora.folders import read_path
+from hf_discourse.corpora.pairs import annotation_folders
 from hf_discourse.corpora.sources import source_files
-from hf_discourse.errors import DiscourseError
+from hf_discourse.corpora.split_names import SPLIT_NAMES
+from hf_discourse.errors import DiscourseError, remark
 from hf_discourse.formats.disrpt import HOW_TO_RESTORE, MASKED
 from hf_discourse.formats.notes import Note
 from hf_discourse.storage.files import read_json
 
+_SHORTEST_DISTINCT_TEXT = 200
 _ON_HUB = regex.compile(r"(?<repo>\w[\w.-]*/[\w.-]+)(?:@(?<revision>[^:]+))?(?::(?<name>[\w.-]+))?")
 # How the licensed corpora's folders, files and documents are named.
 _LICENSED_NAMES = {
@@ -81,6 +85,25 @@ def check_distinct(corpora: Sequence[Corpus]) -> None:
     for name, count in Counter(corpus.name for corpus in corpora).items():
         if count > 1:
             raise DiscourseError(f"{count} of the corpora are named {name}; rename a folder")
+    trained = defaultdict(set)
+    for corpus in corpora:
+        for document in corpus.splits.get("train", ()):
+            trained[_identity(corpus, document)].add(corpus.name)
+    for corpus in corpora:
+        tested = (_identity(corpus, document) for document in corpus.splits.get("test", ()))
+        shared = Counter(name for key in tested if key for name in trained[key] - {corpus.name})
+        for name, count in shared.items():
+            remark(
+                f"warning: the train split of {name} holds {count} of the test documents of "
+                f"{corpus.name}, so a model trained on the one cannot be tested on the other"
+            )
+
+
+def _identity(corpus: Corpus, document: Document) -> str | None:
+    """DISRPT's copy of a licensed corpus has the native one's names, but not its spacing."""
+    if corpus.origin.license == RESTRICTED:
+        return Path(document.id).stem
+    return document.text if len(document.text) > _SHORTEST_DISTINCT_TEXT else None
 
 
 def _read_named(name: str, entry: Entry, root: Path, encoding: str | None) -> Corpus:
@@ -161,4 +184,12 @@ def _finish(corpus: Corpus, spec: str, is_tokenised: bool = True) -> Corpus:
     if not splits:
         masked = any(note.reason == MASKED for note in corpus.notes)
         raise DiscourseError(f"{spec}: {HOW_TO_RESTORE if masked else 'holds no documents'}")
-    return replace(corpus, splits=splits)
+    return replace(corpus, splits=splits, notes=[*corpus.notes, *_unknown_senses(corpus)])
+
+
+def _unknown_senses(corpus: Corpus) -> Iterator[Note]:
+    for document in (document for documents in corpus.splits.values() for document in documents):
+        for label in (label for r in document.all_relations for label in r.source_senses):
+            if "." in label.strip(". ") and to_pdtb(label) in LEVEL1:
+                why = f"{label!r} has no known level 2, and is kept at level 1"
+                yield Note(f"{corpus.name}: {document.id}", why, left_out=False)

@@ -32,7 +32,7 @@ def describe(corpus: Corpus) -> dict[str, Any]:
 def print_stats(corpora: list[Corpus], stream: TextIO) -> None:
     """The notes come first, so that the counts are still on the screen at the end."""
     for note in (note for corpus in corpora for note in corpus.notes):
-        outcome = "left out" if note.left_out else "kept in part"
+        outcome = "left out" if note.left_out else "kept" if note.whole else "kept in part"
         print(printable(f"{note.place}: {outcome}: {note.reason}"), file=stream)
     counts = [(c.name, split, row) for c in corpora for split, row in split_counts(c).items()]
     columns = ["Documents", *TYPES] + [UNTYPED] * any(row[UNTYPED] for *_, row in counts)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hf_discourse.corpora.corpus import Splits
-from hf_discourse.corpora.folders import read_pair
+from hf_discourse.corpora.pairs import read_pair
 from hf_discourse.formats.notes import Note
 
 TEST_TALKS = (1976, 1978, 2009, 2150)

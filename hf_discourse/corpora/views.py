@@ -64,9 +64,12 @@ def _connective_rows(document: Document) -> Iterator[Row]:
         tokens += ((m.start(), m[0], begin + bool(i)) for i, m in enumerate(inside))
         read = end
     # Single line ends only wrap the text, and no sentence starts inside a connective.
-    unwrapped = regex.sub(r"(?<!\n\s*)\n(?!\s*\n)", " ", text)
+    unwrapped = regex.sub(
+        r"\n\s*", lambda m: " " + m[0][1:] if m[0].count("\n") == 1 else m[0], text
+    )
     found = sentence_starts(unwrapped, mended=False)  # so that rows stay as they were released
-    starts = [s for s in found if not any(a < s < b for a, b, _ in tagged)]
+    within = {offset for start, end, _ in tagged for offset in range(start + 1, end)}
+    starts = [start for start in found if start not in within]
     sentences = groupby(tokens, key=lambda token: bisect_right(starts, token[0]))
     for number, (_, sentence) in enumerate(sentences, start=1):
         _, words, tags = zip(*sentence, strict=True)
@@ -79,8 +82,10 @@ def _tagged_spans(document: Document) -> list[tuple[int, int, int]]:
     signals = ((signal_type(r), r.connective) for r in document.all_relations)
     parts = {(BEGIN_TAG[kind], *span) for kind, spans in signals if kind for span in spans}
     kept: list[tuple[int, int, int]] = []
+    taken: set[int] = set()
     for begin, start, end in sorted(parts, key=lambda part: (part[0], part[1] - part[2], part[1])):
-        if not any(a < end and start < b for a, b, _ in kept):
+        if taken.isdisjoint(range(start, end)):
+            taken.update(range(start, end))
             kept.append((start, end, begin))
     return sorted(kept)
 

@@ -1,6 +1,7 @@
 """Documents from a DISRPT token file and the `.rels` file beside it."""
 
 import glob
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -50,6 +51,12 @@ def read_documents(path: Path, notes: list[Note], encoding: str = "utf-8") -> li
         Note(f"{rels_file}:{r.line}", "its document is not in the token file") for r in strays
     ]
     rows = [row for row in rows if row.columns["doc"] in known]
+    for row in rows:
+        if not (row.arg1 and row.arg2):
+            notes.append(Note(f"{rels_file}:{row.line}", "a unit has no tokens"))
+        elif row.overlaps:
+            notes.append(Note(f"{rels_file}:{row.line}", "its token ranges overlap", False))
+    rows = [row for row in rows if row.arg1 and row.arg2]
     grouped = rows_by_document(rows, sources, rels_file)
     layers = {"arguments", "senses"} if rows else set()
     if any(source.has_tag_keys for source in sources):
@@ -75,7 +82,7 @@ def rows_by_document(
         name = row.columns["doc"]
         if name not in lengths:
             raise error_at(path, row.line, f"the token file has no document {name!r}")
-        if (last := hull(row.arg1 + row.arg2)[1]) > lengths[name]:
+        if (last := max((end for _, end in row.arg1 + row.arg2), default=0)) > lengths[name]:
             problem = f"token {last} is past the end of {name}, which has {lengths[name]} tokens"
             raise error_at(path, row.line, problem)
         grouped[name].append(row)
@@ -114,12 +121,13 @@ def _link_connectives(rows: Sequence[RelsRow], runs: Sequence[Span]) -> dict[int
     """DISRPT does not say which connective a row has: take the free one nearest to its Arg2."""
     candidates = []
     for index, row in enumerate(rows):
-        if row.type not in (None, *SIGNALLED_TYPES):
+        if row.type not in (None, *SIGNALLED_TYPES) or not row.arg2:
             continue
         start, end = hull(row.arg2)
         size = sum(b - a for a, b in row.arg1 + row.arg2)
-        for run in runs:
-            if run[1] < start - _NEAR or run[0] >= end + _NEAR or overlap((run,), row.arg1):
+        first = bisect_left(runs, start - _NEAR, key=lambda run: run[1])
+        for run in runs[first : bisect_left(runs, end + _NEAR, key=lambda run: run[0])]:
+            if overlap((run,), row.arg1):
                 continue
             from_start = max(start - run[1], run[0] - start, 0)
             from_end = max(end - run[1], run[0] - end, 0) + _NEAR

@@ -1,6 +1,7 @@
 """DISRPT `.rels` files: one relation a row, with token indices into the token file."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import regex
@@ -24,6 +25,8 @@ class RelsRow:
     arg1: Spans
     arg2: Spans
     labels: tuple[str, ...]
+    overlaps: bool = False
+    """Whether it lists a token twice."""
 
 
 def read_rels(path: Path, encoding: str = "utf-8") -> list[RelsRow]:
@@ -44,6 +47,9 @@ def read_rels(path: Path, encoding: str = "utf-8") -> list[RelsRow]:
 
 
 def token_ranges(field: str) -> Spans:
+    """None for `_`. Ranges may overlap."""
+    if field in ("", "_"):
+        return ()
     ranges = []
     for part in field.split(","):
         match = regex.fullmatch(r"\s*([0-9]+)(?:-([0-9]+))?\s*", part)
@@ -58,11 +64,23 @@ def _parse_row(number: int, header: list[str], values: list[str]) -> RelsRow:
         raise ValueError(f"expected {len(header)} columns separated by tabs, found {len(values)}")
     columns = dict(zip(header, map(str.strip, values), strict=True))
     units = [token_ranges(columns["unit1_toks"]), token_ranges(columns["unit2_toks"])]
-    if columns["dir"] not in ("1<2", "1>2"):
-        raise ValueError(f"expected dir to be 1<2 or 1>2, found {columns['dir']!r}")
-    arg1, arg2 = units if columns["dir"] == "1<2" else units[::-1]
+    overlaps = any(a[1] > b[0] for a, b in pairwise(sorted(units[0] + units[1])))
+    order = {"1<2": units, "1>2": units[::-1], "_": sorted(units)}
+    if columns["dir"] not in order:
+        raise ValueError(f"expected dir to be 1<2, 1>2 or _, found {columns['dir']!r}")
+    arg1, arg2 = map(_merged, order[columns["dir"]])
     labels = tuple(label for label in columns["orig_label"].split(";") if label not in ("", "_"))
     kind = None if columns.get("rel_type", "_") in ("", "_") else type_name(columns["rel_type"])
     if labels and means_hypophora(labels[0]):
         kind = "Hypophora"
-    return RelsRow(number, columns, kind, arg1, arg2, labels)
+    return RelsRow(number, columns, kind, arg1, arg2, labels, overlaps)
+
+
+def _merged(ranges: Spans) -> Spans:
+    merged = list(ranges[:1])
+    for start, end in ranges[1:]:
+        if start < merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return tuple(merged)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from hf_discourse.core.document import LAYERS, TYPES, Document, Relation
-from hf_discourse.core.senses import LEVEL3, to_level3, to_pdtb, to_pdtb_senses
+from hf_discourse.core.senses import LEVEL1, LEVEL3, to_level3, to_pdtb, to_pdtb_senses
 from hf_discourse.core.spans import Spans
 from hf_discourse.errors import error_at
 from hf_discourse.formats.tables.cells import json_line
@@ -85,6 +85,8 @@ def _relation(fields: dict[str, Any], text_length: int) -> Relation:
         raise ValueError(f"expected a list of PDTB senses, found {senses!r}")
     if not _is_list_of(source_senses, str):
         raise ValueError('expected a list of strings under "source_senses"')
+    if any("." in sense and to_pdtb(sense) in LEVEL1 for sense in senses):
+        source_senses = source_senses or senses  # so that what is cut to level 1 is not lost
     for key in ("score", "connective_score"):
         if type(fields.get(key)) not in (int, float, type(None)):
             raise ValueError(f"expected a number as the {key}, found {fields[key]!r}")

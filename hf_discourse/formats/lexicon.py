@@ -1,5 +1,6 @@
 """Connective lexicons: DiMLex XML, or a list with one phrase a line and `-ken` for a suffix."""
 
+import csv
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -13,8 +14,10 @@ from hf_discourse.errors import DiscourseError, error_at
 from hf_discourse.storage.files import read_lines
 
 _GAP = regex.compile(r"\.\.\.?|…")  # between the halves of a paired connective
+_COLUMN_NAMES = ("connective", "connectives", "phrase", "word", "form", "entry", "orth")
 _SHORTEST_STEM = 2
 _LONGEST_ENTRY = 8  # words
+_LONGEST_LINE = 1000
 
 
 def fold(phrase: str) -> str:
@@ -60,6 +63,8 @@ class Lexicon:
 
 
 def read_lexicon(path: Path, encoding: str = "utf-8") -> Lexicon:
+    if path.suffix.lower() in (".xlsx", ".xls", ".docx", ".json"):
+        raise DiscourseError(f"{path}: expected DiMLex XML, or a list; save it as CSV or text")
     lexicon = _read_dimlex(path) if path.suffix.lower() == ".xml" else _read_list(path, encoding)
     if not (lexicon.phrases or lexicon.suffixes):
         raise DiscourseError(f"{path}: lists no connective; expected DiMLex XML, or one a line")
@@ -67,7 +72,15 @@ def read_lexicon(path: Path, encoding: str = "utf-8") -> Lexicon:
 
 
 def _read_list(path: Path, encoding: str) -> Lexicon:
-    entries = [line.strip() for _, line in read_lines(path, encoding)]
+    """In a table, the entries are the first column, and a row that names the columns is skipped."""
+    lines = [line.strip() for _, line in read_lines(path, encoding) if line.strip()]
+    marks = ",;" if path.suffix.lower() == ".csv" else ""
+    separator = next((mark for mark in marks if lines and mark in lines[0]), "\t")
+    entries = [
+        next(csv.reader([line[:_LONGEST_LINE]], delimiter=separator))[0].strip() for line in lines
+    ]
+    if entries and entries[0].lower() in _COLUMN_NAMES:
+        del entries[0]
     phrases = [entry for entry in entries if not entry.startswith(("-", "#"))]
     return Lexicon.of(phrases, (entry[1:] for entry in entries if entry.startswith("-")))
 

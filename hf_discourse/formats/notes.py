@@ -9,6 +9,8 @@ class Note:
     reason: str
     left_out: bool = True
     """False when the row is kept and only a part of it is unusable."""
+    whole: bool = False
+    """True when all of it is kept, but perhaps not as its owner meant."""
 
 
 def is_masked(text: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal, TextIO, cast
 
 from hf_discourse.core.document import COLUMNS, Document
 from hf_discourse.errors import DiscourseError
-from hf_discourse.formats import html, jsonl, pdtb, terminal
+from hf_discourse.formats import html, jsonl, pdtb_writing, terminal
 from hf_discourse.formats.tables.reading import TABLE_SUFFIXES
 from hf_discourse.formats.tables.writing import BINARY_KINDS, stream_table, write_table
 from hf_discourse.storage.files import check_new_folder, open_staged, staged_folder
@@ -57,7 +57,7 @@ def write_documents(documents: Iterable[Document], format: Format, target: Path 
         _write_text(documents, format, sys.stdout)
     elif format == "pipe":
         with staged_folder(target) as folder:
-            pdtb.write_documents(documents, folder)
+            pdtb_writing.write_documents(documents, folder)
     elif format in BINARY_KINDS:
         write_table(target, COLUMNS, (row for d in documents for row in d.to_rows()), format)
     else:

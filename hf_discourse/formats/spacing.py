@@ -8,11 +8,11 @@ from hf_discourse.core.spans import UNSPACED, WIDE_PUNCTUATION, Edit
 
 _WIDE = f"[{UNSPACED}{WIDE_PUNCTUATION}]"
 _SEGMENTED_GAP = regex.compile(
-    rf"(?<={_WIDE})[ \u3000]+|[ \u3000]+(?={_WIDE})|(?<=\p{{P}}) +(?=\p{{P}})"
+    rf"(?<={_WIDE})[ \u3000]+|(?<![ \u3000])[ \u3000]++(?={_WIDE})|(?<=\p{{P}}) ++(?=\p{{P}})"
 )
 _TOKEN_GAP = regex.compile(
     r"""
-      \ +(?=[,.;:!?%…)\]}»”](?!\w) | \n | \Z)
+      (?<!\ )\ ++(?=[,.;:!?%…)\]}»”](?!\w) | \n | \Z)
     | (?<=[(\[{«„¿¡$£])\ +
     | (?<=\w)\ (?=(?:n['’]t|['’](?:s|m|d|re|ve|ll))\b)
     | (?<=\p{L})\#?\ (?=-\p{L})
@@ -44,7 +44,7 @@ def natural_edits(text: str) -> list[Edit]:
 
 
 def _gaps_inside_quotes(text: str) -> Iterator[tuple[int, int]]:
-    for match in regex.finditer(r'(?:"( ?)[^"\n]*?( ?)"|“( ?)[^“”\n]*?”|„[^“\n]*?( ?)“)', text):
+    for match in regex.finditer(r'(?:"( ?)[^"\n]*?( ?)"|“( ?)[^“”\n]*?”|„[^„“\n]*?( ?)“)', text):
         yield from (match.span(group) for group in range(1, 5) if match[group])
 
 

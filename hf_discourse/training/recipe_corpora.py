@@ -16,7 +16,7 @@ from hf_discourse.corpora.subsets import (
     split_relations,
 )
 from hf_discourse.corpora.ted import TEST_TALKS
-from hf_discourse.errors import DiscourseError
+from hf_discourse.errors import DiscourseError, remark
 from hf_discourse.text.passages import passages_of
 from hf_discourse.training.continuing import EarlierRun
 from hf_discourse.training.examples import sense_head
@@ -64,6 +64,8 @@ def _load(use: CorpusUse, recipe: Recipe) -> Corpus:
             )
     for reason, count in Counter(note.reason for note in corpus.notes if note.left_out).items():
         print(f"{corpus.name}: {count} left out: {reason}", file=sys.stderr)
+    for note in (note for note in corpus.notes if note.whole):
+        remark(f"{note.place}: {note.reason}")
     if recipe.unit == "passage":
         taught = [p for p in passages_of(corpus["train"]) if _teaches(p.relations[0], recipe)]
         if not taught:

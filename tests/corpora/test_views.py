@@ -1,7 +1,7 @@
 from collections import Counter
 
 from hf_discourse import load_corpus
-from hf_discourse.formats import jsonl, pdtb
+from hf_discourse.formats import jsonl, pdtb_writing
 
 from support import texts
 
@@ -10,7 +10,7 @@ def test_the_sample_survives_every_round_trip(tmp_path, cli):
     sample = load_corpus("sample")
     documents = sample["train"]
     assert len({r.type for d in documents for r in d.relations}) == 6
-    pdtb.write_documents(documents, tmp_path / "pipe")
+    pdtb_writing.write_documents(documents, tmp_path / "pipe")
     with (tmp_path / "a.jsonl").open("w", encoding="utf-8") as stream:
         jsonl.write_documents(documents, stream)
     cli("data", "export", tmp_path / "parquet", "--corpus", "sample")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hf_discourse.errors import DiscourseError, remark
 from hf_discourse.formats.tables import delimited, json_rows
-from hf_discourse.formats.tables.request import Request, Rows
+from hf_discourse.formats.tables.request import Request, Rows, stop
 from hf_discourse.storage.streams import format_suffix
 
 TABLE_SUFFIXES = {
@@ -21,17 +21,13 @@ TABLE_SUFFIXES = {
 }
 
 
-def _stop(error: DiscourseError) -> None:
-    raise error
-
-
 def read_table(
     path: Path,
     columns: Sequence[str] = (),
     *,
     encoding: str = "utf-8",
     sheet: str | None = None,
-    reject: Callable[[DiscourseError], None] = _stop,
+    reject: Callable[[DiscourseError], None] = stop,
     hint: str = "",
 ) -> Rows:
     """Stream each row as its line number and a dictionary of values that JSON can hold.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hf_discourse.errors import DiscourseError
+from hf_discourse.errors import DiscourseError, remark
 from hf_discourse.storage.streams import source_name
 
 Rows = Iterator[tuple[int, dict[str, Any]]]
@@ -17,15 +17,19 @@ class NoColumnError(DiscourseError):
     """The table lacks a column that was asked for."""
 
 
+def stop(error: DiscourseError) -> None:
+    raise error
+
+
 @dataclass(frozen=True)
 class Request:
     path: Path
     columns: Sequence[str]
-    encoding: str
-    sheet: str | None
-    reject: Callable[[DiscourseError], None]
-    note: Callable[[str], None]
-    hint: str
+    encoding: str = "utf-8"
+    sheet: str | None = None
+    reject: Callable[[DiscourseError], None] = stop
+    note: Callable[[str], None] = remark
+    hint: str = ""
 
     @property
     def name(self) -> str:
