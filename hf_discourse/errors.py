@@ -8,7 +8,7 @@ from pathlib import Path
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # Libraries that are written in Rust or C++ pass on the system's words, but not as an OSError.
-_NO_ROOM = re.compile("No space left on device|quota exceeded|File too large|not enough space")
+NO_ROOM = re.compile("No space left on device|quota exceeded|File too large|not enough space")
 
 
 class DiscourseError(Exception):
@@ -52,7 +52,7 @@ def reported() -> Iterator[None]:
         complain("interrupted")
         sys.exit(130)
     except Exception as error:
-        if not (full := _NO_ROOM.search(str(error))):
+        if not (full := NO_ROOM.search(str(error))):
             raise
         complain(f"the output cannot be written: {full[0]}; make room, and run this again")
         sys.exit(1)

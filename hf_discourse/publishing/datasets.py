@@ -19,6 +19,7 @@ from hf_discourse.corpora.views import HUB_SPLITS, VIEWS
 from hf_discourse.errors import DiscourseError
 from hf_discourse.publishing.cards import render_card
 from hf_discourse.publishing.destination import Destination, listing
+from hf_discourse.publishing.hub_metadata import language_codes, license_keys, write_terms
 from hf_discourse.publishing.licenses import strictest, why_not_public
 from hf_discourse.storage.files import (
     staged_folder,
@@ -85,7 +86,10 @@ def _write(folder: Path, corpora: Sequence[Corpus], repo_id: str, earlier: dict[
         }
     entries = earlier | entries
     write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION, "corpora": entries})
-    write_text(folder / "README.md", _card(entries, repo_id))
+    license = strictest(entry["license"] for entry in entries.values())
+    write_text(folder / "README.md", _card(entries, repo_id, license))
+    if license == "other":
+        write_terms(folder, entries)
 
 
 def _write_view(folder: Path, name: str, corpus: Corpus, view: str) -> list[str]:
@@ -97,7 +101,7 @@ def _write_view(folder: Path, name: str, corpus: Corpus, view: str) -> list[str]
     return list(datasets)
 
 
-def _card(entries: dict[str, Any], repo_id: str) -> str:
+def _card(entries: dict[str, Any], repo_id: str, license: str) -> str:
     configs = [
         {
             "config_name": f"{name}-{view}",
@@ -109,12 +113,10 @@ def _card(entries: dict[str, Any], repo_id: str) -> str:
         for view, splits in entry["views"].items()
         if splits
     ]
-    license = strictest(entry["license"] for entry in entries.values())
     metadata = {
         "pretty_name": "Shallow discourse corpora",
-        "language": sorted({entry["language"] for entry in entries.values()} - {None}),
-        "license": license,
-        "license_name": "see-sources" if license == "other" else None,
+        "language": sorted(language_codes(entry["language"] for entry in entries.values())),
+        **license_keys(license, "see-sources"),
         "task_categories": ["token-classification", "text-classification"],
         "tags": ["hf-discourse", "discourse-parsing", "pdtb"],
         "configs": configs,

@@ -14,9 +14,11 @@ from hf_discourse.modeling.encoders import quiet_transformers
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.parsing.parser import Parser
 from hf_discourse.publishing.cards import render_card
+from hf_discourse.publishing.hub_metadata import language_codes, license_keys, slug, write_terms
 from hf_discourse.publishing.licenses import strictest
-from hf_discourse.storage.files import read_json, read_text, write_text
+from hf_discourse.storage.files import read_json, write_text
 from hf_discourse.storage.model_files import CARD, METRICS, PLACEHOLDER_ID, RECIPE
+from hf_discourse.storage.yaml_files import load_yaml
 
 EXAMPLES = {
     "en": "The match was called off because it rained. But the fans did not leave.",
@@ -29,10 +31,10 @@ _HUB_ID = regex.compile(r"\w[\w.-]*(/[\w.-]+)?")
 
 def write_card(folder: Path, model: DiscourseModel) -> None:
     """Describe the checkpoint in `folder`, which holds `model`."""
-    recipe = yaml.safe_load(read_text(folder / RECIPE))
+    recipe = load_yaml(folder / RECIPE)
     metrics = read_json(folder / METRICS)
     settings, corpora = model.settings, metrics["corpora"]
-    languages = [origin["language"] for origin in corpora.values() if origin["language"]]
+    languages = language_codes(origin["language"] for origin in corpora.values())
     texts = [text for code, text in EXAMPLES.items() if {code, "multilingual"} & {*languages}]
     texts = texts or [EXAMPLES["en"]]
     served = settings.serves_stock_pipeline
@@ -42,12 +44,11 @@ def write_card(folder: Path, model: DiscourseModel) -> None:
     metadata = {
         "library_name": "transformers",
         "pipeline_tag": "token-classification" if served else None,
-        "language": [code for code in dict.fromkeys(languages) if code != "multilingual"]
+        "language": [code for code in languages if code != "multilingual"]
         or list(EXAMPLES)[: len(texts)],
-        "license": license,
-        "license_name": "training-data-terms" if license == "other" else None,
+        **license_keys(license, "training-data-terms"),
         "base_model": settings.base_model if on_hub else None,
-        "datasets": list(dict.fromkeys(o.get("dataset") or name for name, o in corpora.items())),
+        "datasets": list(dict.fromkeys(o["dataset"] for o in corpora.values() if o.get("dataset"))),
         "tags": ["hf-discourse", "discourse-parsing", "pdtb"],
         "widget": [{"text": text} for text in texts] if served else None,
         "model-index": _model_index(metrics["scores"], corpora),
@@ -80,6 +81,8 @@ def write_card(folder: Path, model: DiscourseModel) -> None:
         classified=passage and Parser(model).classify(passage),
     )
     write_text(folder / CARD, card)
+    if license == "other":
+        write_terms(folder, corpora)
 
 
 def _stock_output(model: DiscourseModel, texts: list[str]) -> list[list[tuple[str, str]]]:
@@ -110,7 +113,7 @@ def _model_index(
         {
             "task": {"type": "token-classification", "name": "Shallow discourse parsing"},
             "dataset": {
-                "type": name,
+                "type": slug(name),
                 "name": name + " (model-labelled)" * _is_model_labelled(name, corpora),
                 "split": split,
             },

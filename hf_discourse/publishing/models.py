@@ -13,7 +13,14 @@ from hf_discourse.publishing.model_card import write_card
 from hf_discourse.runtime.onnx_conversion import convert
 from hf_discourse.storage.fetching import fetch_model
 from hf_discourse.storage.files import read_text, staged_folder, write_text
-from hf_discourse.storage.model_files import CARD, METRICS, ONNX_FOLDER, PLACEHOLDER_ID, RECIPE
+from hf_discourse.storage.model_files import (
+    CARD,
+    LICENSE,
+    METRICS,
+    ONNX_FOLDER,
+    PLACEHOLDER_ID,
+    RECIPE,
+)
 
 
 def export_model(
@@ -34,7 +41,7 @@ def export_model(
         model = load_model(source)
         save_checkpoint(model, folder, sense_tags)
         # A card shows the stock pipeline's own output, so it is made anew for other tags.
-        for file in (RECIPE, METRICS) if sense_tags else (RECIPE, METRICS, CARD):
+        for file in (RECIPE, METRICS) if sense_tags else (RECIPE, METRICS, CARD, LICENSE):
             if (source / file).is_file():
                 shutil.copyfile(source / file, folder / file)
         if not (folder / CARD).exists() and all((folder / f).exists() for f in (RECIPE, METRICS)):

@@ -34,8 +34,9 @@ def model_key(folder: Path) -> str:
     for source in _source_folders(folder):
         for path in sorted({path for pattern in _KEYED for path in source.glob(pattern)}):
             digest.update(path.name.encode())
-            if source != folder and path.resolve().parent.name == "blobs":
-                digest.update(path.resolve().name.encode())  # the Hub's cache names it by its hash
+            # The Hub's cache links to a name that is the file's hash. With Xet, that links on.
+            if source != folder and path.is_symlink() and path.readlink().parent.name == "blobs":
+                digest.update(path.readlink().name.encode())
                 continue
             with path.open("rb") as stream:
                 while chunk := stream.read(1 << 20):

@@ -14,6 +14,7 @@ from hf_discourse.storage.model_files import (
     CARD,
     CONFIG,
     HEADS_FILE,
+    LICENSE,
     METRICS,
     RECIPE,
     TOKENIZER,
@@ -28,7 +29,7 @@ _ENCODER_FILES = [
     "*.model",
     "model*.safetensors*",
 ]
-_MODEL_FILES = [*_ENCODER_FILES, HEADS_FILE, RECIPE, METRICS, CARD]
+_MODEL_FILES = [*_ENCODER_FILES, HEADS_FILE, RECIPE, METRICS, CARD, LICENSE]
 
 
 def fetch_model(name: str | Path | None, revision: str | None = None) -> tuple[Path, Settings]:

@@ -1,15 +1,17 @@
 """The Hub client's errors, as one line each."""
 
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from huggingface_hub import constants, errors
 from huggingface_hub.utils import httpx
 
-from hf_discourse.errors import DiscourseError
+from hf_discourse.errors import NO_ROOM, DiscourseError
 
 LOG_IN = "run `hf auth login` or set HF_TOKEN"
+_TOKEN = re.compile(r"\bhf_[A-Za-z0-9]{12,}")
 
 
 @contextmanager
@@ -23,7 +25,10 @@ def explained(what: str, then: str = "") -> Iterator[None]:
     except DiscourseError:
         raise
     except Exception as error:
-        if (cause := _cause(error)) is None:
+        if isinstance(error, ValueError) and str(error).startswith("Invalid metadata"):
+            words = _TOKEN.sub("***", " ".join(str(error).splitlines()[1:]).removeprefix("- "))
+            raise DiscourseError(f"{what}: the Hub refuses its README.md: {words}") from None
+        if (cause := _cause(error) or _transfer_cause(error)) is None:
             raise
         raise DiscourseError("; ".join(filter(None, (f"{what}: {cause}", then)))) from None
     finally:
@@ -36,6 +41,8 @@ def _cause(error: BaseException | None) -> str | None:
         return None
     if isinstance(error, errors.RevisionNotFoundError):
         return "the repository has no such revision"
+    if isinstance(error, errors.GatedRepoError):
+        return f"the repository is gated; ask for access on its page on the Hub, then {LOG_IN}"
     if isinstance(error, errors.RepositoryNotFoundError):
         return f"there is no such repository, or it is private (then {LOG_IN})"
     if isinstance(error, httpx.HTTPError) and (response := getattr(error, "response", None)):
@@ -50,6 +57,15 @@ def _cause(error: BaseException | None) -> str | None:
         return "that is not a repository id such as USER/NAME"
     missing = isinstance(error, errors.LocalEntryNotFoundError)
     return _cause(error.__cause__) or ("the Hub cannot be reached" if missing else None)
+
+
+def _transfer_cause(error: Exception) -> str | None:
+    """Xet, the Hub's usual way to move large files, has no error types of its own."""
+    if not isinstance(error, RuntimeError | errors.XetDownloadError) or NO_ROOM.search(str(error)):
+        return None
+    status = re.search(r"\b([45][0-9]{2}) [A-Z][a-z]", str(error))
+    how = f" with error {status[1]}" if status else ""
+    return f"the transfer failed{how} (if it keeps failing, set HF_HUB_DISABLE_XET=1)"
 
 
 def _status_cause(status: int) -> str:

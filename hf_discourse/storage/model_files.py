@@ -9,6 +9,7 @@ HEADS_FILE = "discourse_heads.safetensors"
 RECIPE = "recipe.yaml"
 METRICS = "metrics.json"
 CARD = "README.md"
+LICENSE = "LICENSE"  # beside a card whose licence is `other`
 PLACEHOLDER_ID = "USER/MODEL"  # in a card, until the model is published
 
 COMPACT_FOLDER = "compact"

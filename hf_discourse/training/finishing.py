@@ -1,7 +1,6 @@
 """From a trained model to the checkpoint in its output folder."""
 
 import shutil
-import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict
 from importlib.metadata import version
@@ -22,6 +21,7 @@ from hf_discourse.parsing.scoring import predict_gold, score_parser
 from hf_discourse.publishing.model_card import write_card
 from hf_discourse.storage.files import write_json
 from hf_discourse.storage.model_files import COMPACT_FOLDER, METRICS, RECIPE
+from hf_discourse.storage.workspaces import workspace_for
 from hf_discourse.training.calibrating import calibrate
 from hf_discourse.training.continuing import EarlierRun
 from hf_discourse.training.run_folder import move_in
@@ -32,8 +32,7 @@ def finish(trainer: DiscourseTrainer, corpora: Sequence[Corpus], folder: Path) -
     """Save the model, score it as saved, and describe it."""
     recipe, model = trainer.recipe, trainer.objective.model
     model.shortcut = None
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as name:
-        draft = Path(name)
+    with workspace_for(folder / "model", alone=True) as draft:
         if recipe.lora:
             # Merging by way of the compact files makes the two forms the very same model.
             save_compact(model, draft / COMPACT_FOLDER)

@@ -1,5 +1,6 @@
 """A recipe: one YAML file with our own keys and any field of `TrainingArguments`."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from difflib import get_close_matches
@@ -21,6 +22,7 @@ from transformers import TrainingArguments
 from hf_discourse.errors import DiscourseError, error_at
 from hf_discourse.storage.files import read_text
 from hf_discourse.storage.model_settings import HEADS, LABEL_HEADS, Decoding, Head, Tagger, Unit
+from hf_discourse.storage.yaml_files import parse_yaml
 
 _HEADS_OF_UNIT: dict[str, tuple[Head, ...]] = {
     "window": HEADS,
@@ -180,12 +182,7 @@ def vary_recipe(path: Path, changes: Iterable[tuple[str, Any, str]]) -> Recipe:
 
 def read_yaml(path: Path) -> tuple[dict[str, Any], dict[str, int]]:
     text = read_text(path)
-    try:
-        values, tree = yaml.safe_load(text), yaml.compose(text, yaml.SafeLoader)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        problem = getattr(error, "problem", "holds a control character")
-        raise error_at(path, mark.line + 1 if mark else 1, f"not valid YAML: {problem}") from None
+    values, tree = parse_yaml(text, path), yaml.compose(text, yaml.SafeLoader)
     if not isinstance(values, dict) or tree is None:
         raise error_at(path, 1, "expected lines of `key: value`")
     lines: dict[str, int] = {}
@@ -215,8 +212,8 @@ def _override_value(key: str, text: str) -> Any:
     if text == "null":
         return None
     try:
-        return yaml.safe_load(text) if text.startswith(("[", "{")) else text
-    except yaml.YAMLError:
+        return parse_yaml(text, key) if text.startswith(("[", "{")) else text
+    except DiscourseError:
         raise DiscourseError(f"command line: the value of --{key} is not valid YAML") from None
 
 
@@ -226,6 +223,8 @@ def _training_value(key: str, value: Any, place: str) -> Any:
         value = "no"
     if key == "resume_from_checkpoint" and isinstance(value, bool):
         value = str(value).lower()
+    if key in ("output_dir", "resume_from_checkpoint") and str(value).startswith("~"):
+        value = os.path.expanduser(value)  # noqa: PTH111, as pathlib raises for an unknown user
     try:
         adapter = TypeAdapter(kind, config=ConfigDict(arbitrary_types_allowed=True))
         return adapter.dump_python(adapter.validate_python(value), mode="json")

@@ -12,7 +12,7 @@ from transformers import TrainingArguments, set_seed
 
 from hf_discourse.core.document import Document
 from hf_discourse.corpora.corpus import Corpus
-from hf_discourse.errors import DiscourseError, first_line
+from hf_discourse.errors import DiscourseError, first_line, remark
 from hf_discourse.evaluation.figures import HEADLINE
 from hf_discourse.publishing.destination import Destination
 from hf_discourse.publishing.models import push_model
@@ -98,6 +98,10 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
     uses = list(zip(corpora, recipe.corpora, strict=True))
     dev = {c.name: c["dev"] for c, use in uses if use.dev and "dev" in c.splits}
     args = training_arguments(recipe, bool(dev))
+    if args.n_gpu > 1:
+        # `Trainer` would use DataParallel, which splits a batch's windows from their targets.
+        remark(f"Using one of {args.n_gpu} GPUs; to use all, run `accelerate launch --multi_gpu`")
+        args._n_gpu = 1
     figures = ["score", *(f"{name}_{figure}" for name in dev for figure in HEADLINE)]
     if dev and (args.metric_for_best_model or "score").removeprefix("eval_") not in figures:
         raise DiscourseError(f"expected metric_for_best_model to be one of {', '.join(figures)}")
@@ -155,7 +159,7 @@ def _destination(recipe: Recipe) -> Destination | None:
 def _resume_point(recipe: Recipe, folder: Path) -> str | None:
     asked = recipe.training.get("resume_from_checkpoint")
     if asked not in (None, "true", "false"):
-        if not (Path(asked) / "trainer_state.json").is_file():
+        if not run_folder.is_whole(Path(asked)):
             raise DiscourseError(f"{asked}: is not a whole checkpoint of a run")
         return str(asked)
     last = None if asked == "false" else run_folder.last_checkpoint(folder)

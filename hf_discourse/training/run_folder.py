@@ -5,12 +5,15 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from safetensors import SafetensorError, safe_open
 
-from hf_discourse.errors import DiscourseError
-from hf_discourse.storage.files import read_json, read_text, write_json, write_text
+from hf_discourse.errors import DiscourseError, remark
+from hf_discourse.storage.files import read_json, write_json, write_text
 from hf_discourse.storage.model_files import CONFIG, RECIPE
+from hf_discourse.storage.yaml_files import load_yaml
 from hf_discourse.training.recipe import Recipe
 
+WEIGHTS, MOMENTS, SCHEDULE = "learned.safetensors", "optimizer.safetensors", "schedule.json"
 _DATA = "data.json"
 # Keys that may change between the start of a run and its end.
 _INCIDENTAL = (
@@ -39,7 +42,7 @@ def check_folder(folder: Path, recipe: Recipe) -> None:
     if folder.exists() and not folder.is_dir():
         raise DiscourseError(f"{folder} is a file; {fix}")
     if (folder / RECIPE).is_file():
-        earlier, now = yaml.safe_load(read_text(folder / RECIPE)), recipe.to_dict()
+        earlier, now = load_yaml(folder / RECIPE), recipe.to_dict()
         earlier = earlier if isinstance(earlier, dict) else {}
         changed = [key for key in lasting_keys(now | earlier) if earlier.get(key) != now.get(key)]
         if changed:
@@ -75,7 +78,24 @@ def last_checkpoint(folder: Path) -> Path | None:
             steps[read_json(path / "trainer_state.json")["global_step"]] = path
         except DiscourseError:
             continue
-    return steps[max(steps)] if steps else None
+    for step in sorted(steps, reverse=True):
+        if is_whole(steps[step]):
+            return steps[step]
+        remark(f"{steps[step]} is damaged, and is passed over")
+    return None
+
+
+def is_whole(checkpoint: Path) -> bool:
+    """A full disk or a crash of the machine can cut short a file that was written earlier."""
+    try:
+        for name in ("trainer_state.json", SCHEDULE):
+            read_json(checkpoint / name)
+        for name in (WEIGHTS, MOMENTS):
+            with safe_open(checkpoint / name, "numpy"):  # which checks the length
+                pass
+    except (DiscourseError, SafetensorError, OSError):
+        return False
+    return True
 
 
 def move_in(draft: Path, folder: Path) -> None:

@@ -20,8 +20,7 @@ from hf_discourse.parsing.scoring import score_parser
 from hf_discourse.training.mixture import Mixture, collate, mask_pieces
 from hf_discourse.training.objective import Objective
 from hf_discourse.training.recipe import Recipe
-
-_WEIGHTS, _MOMENTS, _SCHEDULE = "learned.safetensors", "optimizer.safetensors", "schedule.json"
+from hf_discourse.training.run_folder import MOMENTS, SCHEDULE, WEIGHTS
 
 
 class _SeededSteps(TrainerCallback):
@@ -173,10 +172,10 @@ class DiscourseTrainer(Trainer):
         if self.args.should_save:
             folder = Path(output_dir or str(self.args.output_dir))
             folder.mkdir(parents=True, exist_ok=True)
-            save_file(self.objective.learned_state(), folder / _WEIGHTS)
+            save_file(self.objective.learned_state(), folder / WEIGHTS)
 
     def _load_from_checkpoint(self, resume_from_checkpoint: str, model: Any = None) -> None:
-        weights = load_file(Path(resume_from_checkpoint) / _WEIGHTS)
+        weights = load_file(Path(resume_from_checkpoint) / WEIGHTS)
         self.objective.load_state_dict(weights, strict=False)
 
     def _load_best_model(self) -> None:
@@ -197,22 +196,22 @@ class DiscourseTrainer(Trainer):
             for name, value in values.items()
             if value is not None
         }
-        save_file(moments, Path(output_dir) / _MOMENTS)
+        save_file(moments, Path(output_dir) / MOMENTS)
         scaler = self.accelerator.scaler
         schedule = {
             "groups": state["param_groups"],
             "scheduler": self.lr_scheduler.state_dict(),
             "scaler": scaler.state_dict() if scaler else None,
         }
-        (Path(output_dir) / _SCHEDULE).write_text(json.dumps(schedule), encoding="utf-8")
+        (Path(output_dir) / SCHEDULE).write_text(json.dumps(schedule), encoding="utf-8")
 
     def _load_optimizer_and_scheduler(self, checkpoint: str | None) -> None:
         if checkpoint is None:
             return
         assert self.optimizer and self.lr_scheduler
-        schedule = json.loads((Path(checkpoint) / _SCHEDULE).read_text(encoding="utf-8"))
+        schedule = json.loads((Path(checkpoint) / SCHEDULE).read_text(encoding="utf-8"))
         state: dict[int, dict[str, Tensor]] = defaultdict(dict)
-        for key, value in load_file(Path(checkpoint) / _MOMENTS).items():
+        for key, value in load_file(Path(checkpoint) / MOMENTS).items():
             index, name = key.split(".", 1)
             state[int(index)][name] = value
         self.optimizer.load_state_dict({"state": state, "param_groups": schedule["groups"]})

@@ -5,7 +5,7 @@ from http.server import SimpleHTTPRequestHandler
 import pytest
 
 from hf_discourse import DiscourseError, load_corpus
-from hf_discourse.corpora import download, loading
+from hf_discourse.corpora import download, loading, patient_client
 from hf_discourse.corpora.catalogue import OPEN_CORPORA
 from hf_discourse.corpora.sources import SourceFile, source_files
 
@@ -33,6 +33,7 @@ def mirror(tmp_path, monkeypatch):
         path = files[-1].under(tmp_path / "mirror")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
+    monkeypatch.setattr(patient_client, "_PAUSES", (0, 0))
     for module in (download, loading):
         monkeypatch.setattr(module, "source_files", lambda _: files)
     with serving(partial(Files, directory=tmp_path / "mirror")) as server:

@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import regex
+import yaml
 
 WRITE_TOKEN, READ_TOKEN = "hf_writewritewritewrite", "hf_readreadreadread"
 USER = "lab"
@@ -32,6 +33,7 @@ _ROUTES = [
 class Repository:
     private: bool
     commits: dict = field(default_factory=lambda: {"0" * 40: {}})
+    gated: bool = False
 
     @property
     def head(self):
@@ -93,6 +95,8 @@ class Handler(BaseHTTPRequestHandler):
             known = self.token in (WRITE_TOKEN, READ_TOKEN)
             if self.repository is None or (self.repository.private and not known):
                 raise RefusalError(404, "RepoNotFound")
+            if self.repository.gated and name == "resolve":
+                raise RefusalError(403, "GatedRepo")
             asked = parts.get("revision") or "main"
             self.sha = self.repository.head if asked == "main" else asked
             if self.sha not in self.repository.commits:
@@ -121,7 +125,20 @@ class Handler(BaseHTTPRequestHandler):
         self.send({"url": url}, 409 if existed else 200)
 
     def validate(self, _):
-        self.send({"errors": [], "warnings": []})
+        card = yaml.safe_load(json.loads(self.body)["content"].split("---\n")[1])
+        results = (result for model in card.get("model-index", ()) for result in model["results"])
+        rules = [
+            ("language", "[a-z]{2,3}|multilingual|code", card.get("language", ())),
+            ("dataset.type", r"(?a)(?:[\w-]+/)?[\w.-]+", [r["dataset"]["type"] for r in results]),
+            ("datasets", _ID, card.get("datasets", ())),
+        ]
+        errors = [
+            {"message": f'"{key}" with value "{value}" is not valid'}
+            for key, pattern, values in rules
+            for value in values
+            if not regex.fullmatch(pattern, value)
+        ]
+        self.send({"errors": errors, "warnings": []}, 400 if errors else 200)
 
     def preupload(self, _):
         paths = [file["path"] for file in json.loads(self.body)["files"]]
