@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import regex
 
@@ -11,6 +12,7 @@ from hf_discourse.core.spans import UNSPACED
 _INSIDE_WORD = regex.compile(rf"(?V1)[[\p{{L}}\p{{N}}]--[{UNSPACED}]]{{2}}")
 _INSIDE_ANY_WORD = regex.compile(r"[\p{L}\p{N}]{2}")
 _NO_START = regex.compile(r"[\s\ufeff,.;:!?，。；：！？、\p{Pe}]")
+_WORD = regex.compile(r"[^\W_]+")
 _FEWEST_SPANS_TO_JUDGE = 3
 LONG_RUN, _ROWS_TRIED = 5, 12
 _NEAR, _FAR = 3, 300  # the shifts that are tried on a short run and on a long one
@@ -72,11 +74,11 @@ class Alignment:
                     yield Slip(run, shift)
 
     def misquotes(self, row: Row, shift: int = 0) -> bool:
+        if not row.words:
+            return False
         parts = (self._text[max(a + shift, 0) : b + shift] for a, b in row.relation.connective)
-        found = "".join(parts)
-        return bool(found) and not all(
-            _letters(word) in _letters(found) for word in regex.findall(r"\w+", row.words)
-        )
+        found = _folded("".join(parts))
+        return bool(found) and not all(word in found for word in _WORD.findall(_folded(row.words)))
 
     def misses(self, row: Row, shift: int = 0) -> int:
         """How many edges lie where an annotator would hardly put one."""
@@ -115,12 +117,14 @@ class Alignment:
             yield run
 
     def _best_shift(self, rows: Sequence[Row], reach: int) -> int | None:
-        def total(shift: int) -> int:
-            return sum(self.misses(row, shift) for row in rows)
+        """The nearest that leaves the fewest misses, if that is at most a fifth of them."""
+        best, most = None, sum(map(self.misses, rows)) // 5
+        for shift in sorted(range(-reach, reach + 1), key=abs)[1:] if rows else ():
+            totals = accumulate(self.misses(row, shift) for row in rows)
+            if all(total <= most for total in totals):
+                best, most = shift, sum(self.misses(row, shift) for row in rows) - 1
+        return best
 
-        best = min(sorted(range(-reach, reach + 1), key=abs), key=total)
-        return best if best and 5 * total(best) <= total(0) else None
 
-
-def _letters(text: str) -> str:
-    return regex.sub(r"[\W_]", "", regex.sub("[Iİı]", "i", text).lower())
+def _folded(text: str) -> str:
+    return text.replace("İ", "i").replace("ı", "i").lower()
