@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import sys
 from pathlib import Path
@@ -6,6 +7,7 @@ from pathlib import Path
 import pytest
 import torch
 from filelock import FileLock
+from playwright.sync_api import sync_playwright
 
 from hf_discourse import Parser
 from hf_discourse.cli.app import main
@@ -87,6 +89,49 @@ def corpora():
     if os.environ.get("CI") or not CORPORA.is_dir():
         pytest.skip("needs the corpora; set HF_DISCOURSE_TEST_CORPORA")
     return CORPORA
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("needs Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path).new_context()
+
+
+@pytest.fixture
+def open_page(browser, tmp_path):
+    """Opens a file, or HTML as one. A script error, an alert or a request fails the test."""
+    page = browser.pages[0] if browser.pages else browser.new_page()
+    trouble = []
+
+    def answer(dialog):
+        trouble.extend([dialog.message] * (dialog.type == "alert"))
+        dialog.accept()
+
+    listeners = {
+        "dialog": answer,
+        "pageerror": lambda error: trouble.append(error),
+        "request": lambda sent: sent.url.startswith(("file:", "blob:")) or trouble.append(sent),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
+
+    def opened(source, size=(1280, 720)):
+        if isinstance(source, str):
+            (tmp_path / "page.html").write_text(source, encoding="utf-8", newline="")
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.goto((tmp_path / "page.html" if isinstance(source, str) else source).as_uri())
+        return page
+
+    yield opened
+    page.emulate_media(media="null")
+    page.evaluate("location.protocol == 'file:' && localStorage.clear()")
+    page.goto("about:blank")
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
+    assert not trouble
 
 
 @pytest.fixture

@@ -1,10 +1,9 @@
-import shutil
+import io
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from hf_discourse import Document, Relation
-from hf_discourse.formats.html import render
+from hf_discourse.formats.html import render, write_documents
 
 TEXT = "👍 If it rains, then we stay. <script>alert(1)</script> Roads flood."
 DOCUMENT = Document(
@@ -19,24 +18,9 @@ DOCUMENT = Document(
 )
 
 
-@pytest.fixture(scope="module")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    if not (path := next(filter(None, map(shutil.which, names)), None)):
-        pytest.skip("needs Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
 @pytest.fixture
-def page(browser):
-    page = browser.new_page()
-    trouble = []
-    for event in ("request", "pageerror", "dialog"):
-        page.on(event, lambda item: trouble.append(item))
-    page.set_content(render([DOCUMENT]))
-    yield page
-    assert not trouble
+def page(open_page):
+    return open_page(render([DOCUMENT]))
 
 
 def lit(page):
@@ -76,5 +60,73 @@ def test_filters_hide_relations_and_count_them(page):
 
 
 def test_a_document_draws_itself_in_a_notebook(page):
+    page.goto("about:blank")
     page.set_content(DOCUMENT._repr_html_())
     assert page.frame_locator("iframe").locator(".text").text_content() == TEXT
+
+
+def test_only_one_level_2_sense_is_kept_over_a_reload_and_the_counts_follow(page):
+    page.get_by_label("Only Contingency.Condition", exact=True).click()
+    page.reload()
+    counts = [page.text_content(f"label:has([value={t}]) b") for t in ("Explicit", "Implicit")]
+    assert page.text_content("#shown") == "1" and counts == ["1", "0"]
+    page.get_by_label("All senses").click()
+    assert page.text_content("#shown") == "2"
+
+
+def test_a_search_finds_whole_connectives_and_a_filter_the_doubtful(open_page):
+    spans = ((0, 3), (4, 9), (10, 14))
+    found = [Relation("Explicit", (span,), score=0.3 * n) for n, span in enumerate(spans)]
+    page = open_page(render([Document("a", "Ama zaman İÇİN", tuple(found))]))
+    assert page.locator(".doubtful").all_text_contents() == ["Ama", "zaman"]
+    for query, shown in (("ama", ["Ama"]), ("için", ["İÇİN"]), ("", ["Ama", "zaman", "İÇİN"])):
+        page.fill("#query", query)
+        assert page.locator(".connective:not(.off)").all_text_contents() == shown
+    page.fill("#least", "0.5")
+    page.click(".connective:not(.off)")
+    assert page.text_content("#details") == "Explicit · confidence 0.60"
+
+
+def test_a_relation_stays_lit_until_escape_and_copies_with_its_parts_named(page):
+    page.evaluate("addEventListener('copy', e => window.copied = e.clipboardData.getData('text'))")
+    page.locator(".connective").first.click()
+    page.hover("h2")
+    page.keyboard.press("Control+c")
+    assert page.evaluate("copied").startswith(
+        "Connective: If … then\nArg1: we stay\nArg2: it rains"
+    )
+    assert lit(page) == ["we stay", "it rains"]
+    page.keyboard.press("Escape")
+    assert lit(page) == ["", ""]
+
+
+def test_a_small_screen_keeps_room_for_the_text_and_the_focus_in_view(open_page):
+    words = tuple(Relation("Explicit", ((40 * n, 40 * n + 2),)) for n in range(30))
+    page = open_page(render([Document("a", ("so " + "w " * 18 + " ") * 30, words)]), (320, 568))
+    page.locator(".connective").last.focus()
+    for _ in range(16):
+        page.keyboard.press("Shift+Tab")
+    top, focus, bottom = (page.locator(s).bounding_box() for s in ("header", ":focus", "footer"))
+    assert top["height"] <= focus["y"] <= bottom["y"] - focus["height"]
+    assert top["height"] + bottom["height"] < 568 / 5
+    assert page.locator("#next").bounding_box()["height"] >= 44
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_print_lists_the_arguments_and_drops_the_bars(page):
+    page.emulate_media(media="print")
+    page.wait_for_selector(".printed")
+    assert page.locator(".printed td").all_text_contents()[3:6] == [
+        "If … then",
+        "we stay",
+        "it rains",
+    ]
+    assert not any(map(page.is_visible, ("header", "footer", "aside")))
+
+
+def test_a_parsed_page_keeps_no_full_path(open_page):
+    ids = ("/home/private/texts/a.txt", "/home/private/texts/b/c.txt", "plain/d")
+    write_documents([Document(id, "Text.") for id in ids], stream := io.StringIO())
+    assert "private" not in stream.getvalue()
+    names = open_page(stream.getvalue()).locator("nav a").all_text_contents()
+    assert names == ["a.txt", "b/c.txt", "plain/d"]

@@ -1,0 +1,196 @@
+// The controls that correct a relation.
+
+import { current, goTo, hold, holding, readingPlace } from "./current.js";
+import { byId, documentAt, documents, element, PARTS, say, scheme } from "./data.js";
+import { handlesOf } from "./drawing.js";
+import { fullSenses, level1Of, problemOf } from "./relations.js";
+import { selectedSpan } from "./selection.js";
+import { change, download, isChanged, isUnsaved, replay, steps, work } from "./work.js";
+
+// A tap on a button can clear the selection before the button hears of it.
+let spanAtPress = null;
+
+function takeSpan() {
+  const span = selectedSpan() ?? spanAtPress;
+  spanAtPress = null;
+  return span;
+}
+
+function amend(fields) {
+  const { doc, relation } = current();
+  const amended = { ...relation, ...fields };
+  if (JSON.stringify(amended) === JSON.stringify(relation)) return;
+  Object.assign(amended, { score: null, connective_score: null, edited: true });
+  if (fields.senses) amended.source_senses = undefined;
+  change([doc, { relations: doc.relations.map((r) => (r === relation ? amended : r)) }]);
+  if (document.activeElement === document.body)
+    handlesOf(doc, amended)[0].focus({ preventScroll: true });
+}
+
+function setType(type) {
+  const senses = scheme.senseless.includes(type) ? { senses: [], level3: null } : {};
+  const connective = scheme.signalled.includes(type) ? {} : { connective: [], unattached: false };
+  amend({ type, ...senses, ...connective });
+}
+
+function setSenses() {
+  const [top, middle, level3] = byId("sense").value.split(".");
+  const first = middle ? `${top}.${middle}` : top;
+  const others = [byId("second").value, ...current().relation.senses.slice(2)];
+  amend({ senses: [...new Set([first, ...others])].filter(Boolean), level3: level3 ?? null });
+}
+
+function joined(spans) {
+  const whole = [];
+  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+    const last = whole.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else whole.push([start, end]);
+  }
+  return whole;
+}
+
+export function setPart(part, further) {
+  const [found, span] = [current(), takeSpan()];
+  if (!found) return say("Choose a relation first, or add one.");
+  if (!span) return say(`Select the text of ${PARTS[part].replace("Con", "the con")} first.`);
+  if (span.doc !== found.doc) return say("The selected text is in another document.");
+  const fields = {
+    [part]: joined([...(further ? found.relation[part] : []), [span.start, span.end]]),
+  };
+  if (part === "arg1" && found.relation.unattached) fields.unattached = false;
+  if (part === "connective" && ![null, ...scheme.signalled].includes(found.relation.type))
+    fields.type = "Explicit";
+  getSelection().removeAllRanges();
+  byId("further").checked = false;
+  amend(fields);
+}
+
+/** The selected text is its connective. With none, it is an implicit relation. */
+export function addRelation() {
+  const span = takeSpan();
+  const { doc, offset } = span ? { doc: span.doc, offset: span.start } : readingPlace();
+  const numbers = [...doc.original.relations, ...doc.relations].map((r) => r.number);
+  const relation = {
+    type: doc.layers.includes("sites") && !span ? "Implicit" : "Explicit",
+    connective: span ? [[span.start, span.end]] : [],
+    arg1: [],
+    arg2: [],
+    senses: [],
+    score: null,
+    level3: null,
+    connective_score: null,
+    edited: true,
+    number: numbers.reduce((a, b) => Math.max(a, b), -1) + 1,
+    rank: null,
+    at: offset,
+  };
+  change([doc, { relations: [...doc.relations, relation] }]);
+  unfold(true);
+  goTo({ doc, relation });
+}
+
+export function deleteRelation() {
+  const found = current();
+  if (!found) return;
+  change([found.doc, { relations: found.doc.relations.filter((r) => r !== found.relation) }]);
+  hold(null);
+}
+
+export function toggleChecked(doc) {
+  change([doc, { checked: !doc.checked }]);
+  if (!byId("message").textContent)
+    say(`${doc.name} is ${doc.checked ? "marked as checked" : "no longer checked"}.`);
+}
+
+function retrace(from, to) {
+  const found = replay(from, to);
+  if (found?.relation) goTo(found);
+}
+
+export const undo = () => retrace(steps.done, steps.undone);
+export const redo = () => retrace(steps.undone, steps.done);
+
+export function save() {
+  for (const doc of documents)
+    for (const relation of doc.relations)
+      if (problemOf(doc, relation)) {
+        unfold(true);
+        goTo({ doc, relation });
+        return say(`Not saved: finish or delete this relation in ${doc.name}.`);
+      }
+  download();
+  const checked = documents.filter((doc) => doc.checked).length;
+  say(`Downloaded corrected.jsonl. Documents checked: ${checked} of ${documents.length}.`);
+}
+
+export function unfold(open) {
+  byId("unfold").ariaExpanded = String(open);
+  document.body.classList.toggle("correcting", open);
+}
+
+function showControls() {
+  const relation = current()?.relation;
+  byId("labels").disabled = byId("parts").disabled = !relation;
+  byId("type").value = relation?.type ?? "";
+  byId("sense").value = (relation && fullSenses(relation)[0]) ?? "";
+  byId("second").value = relation?.senses[1] ?? "";
+  byId("sense").disabled = scheme.senseless.includes(relation?.type);
+  byId("second").disabled = !relation?.senses.length;
+  byId("unattached").checked = Boolean(relation?.unattached);
+  byId("unattached").disabled = !relation?.connective.length;
+  byId("undo").disabled = !steps.done.length;
+  byId("redo").disabled = !steps.undone.length;
+  byId("discard").disabled = !documents.some(isChanged);
+  byId("save").classList.toggle("unsaved", isUnsaved());
+  byId("save").title = isUnsaved() ? "There is unsaved work" : "";
+}
+
+/** An option starts with its level 2, so that typing `cau` finds Cause. */
+function fillSenses(select, withLevel3) {
+  select.append(new Option("none", ""));
+  for (const top of scheme.level1) {
+    const options = scheme.level2
+      .filter((sense) => level1Of(sense) === top)
+      .flatMap((sense) => {
+        const ways = (withLevel3 && scheme.level3[sense]) || [];
+        return [sense, ...ways.map((way) => `${sense}.${way}`)];
+      })
+      .map((sense) => new Option(sense.slice(top.length + 1), sense));
+    select.append(element("optgroup", { label: top }, ...options, new Option(top, top)));
+  }
+}
+
+export function setUpEditor() {
+  const on = (id, event, action) => byId(id).addEventListener(event, action);
+  byId("type").append(...scheme.types.map((type) => new Option(type)));
+  fillSenses(byId("sense"), true);
+  fillSenses(byId("second"), false);
+  on("type", "change", (event) => setType(event.target.value));
+  on("sense", "change", setSenses);
+  on("second", "change", setSenses);
+  on("unattached", "change", ({ target }) => amend({ unattached: target.checked, arg1: [] }));
+  for (const part of Object.keys(PARTS))
+    on(`set-${part}`, "click", (event) => setPart(part, event.shiftKey || byId("further").checked));
+  const actions = { add: addRelation, delete: deleteRelation, undo, redo, save };
+  for (const [id, action] of Object.entries(actions)) on(id, "click", action);
+  on("unfold", "click", () => unfold(byId("unfold").ariaExpanded !== "true"));
+  on("discard", "click", () => {
+    if (confirm("Discard all your changes on this page?"))
+      change(...documents.filter(isChanged).map((doc) => [doc, doc.original]));
+  });
+  document.addEventListener("pointerdown", ({ target }) => {
+    spanAtPress = target.closest("footer") ? (selectedSpan() ?? spanAtPress) : null;
+  });
+  document.querySelector("main").addEventListener("change", ({ target }) => {
+    toggleChecked(documentAt(target));
+  });
+  holding.addEventListener("change", () => {
+    spanAtPress = null;
+    showControls();
+  });
+  work.addEventListener("change", showControls);
+  addEventListener("beforeunload", (event) => {
+    if (isUnsaved()) event.preventDefault();
+  });
+}

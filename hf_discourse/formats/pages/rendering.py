@@ -1,0 +1,41 @@
+"""Filling a template, with its scripts and styles inlined so that the page stands alone."""
+
+import os.path
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+_FOLDER = Path(__file__).parent
+_MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:[\\/]|\\\\")
+
+
+def render_page(template: Path, **values: Any) -> str:
+    environment = Environment(
+        loader=FileSystemLoader([template.parent, _FOLDER]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    page = environment.get_template(template.name).render(inline=_inline, **values)
+    return page.encode(errors="backslashreplace").decode()
+
+
+def short_names(ids: Iterable[str]) -> dict[str, str]:
+    """An id that is a full path loses the folders that it shares with the others."""
+    names = {id: id for id in ids}
+    paths = [id for id in names if _ABSOLUTE.match(id)]
+    shared = os.path.commonprefix(paths)  # noqa: RUF071, as they may be another system's paths
+    return names | {id: id[max(shared.rfind("/"), shared.rfind("\\")) + 1 :] for id in paths}
+
+
+def _inline(*names: str) -> Markup:
+    """Modules are joined into one scope, so each follows those that it imports."""
+    texts = ((_FOLDER / name).read_text(encoding="utf-8") for name in names)
+    return Markup("\n".join(_MODULE_SYNTAX.sub("", text) for text in texts))

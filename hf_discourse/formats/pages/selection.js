@@ -1,0 +1,78 @@
+// The selected text, as offsets into its document.
+
+import { characters, documentAt } from "./data.js";
+import { refresh, textOf } from "./drawing.js";
+
+const FILLER = /[\p{P}\p{Z}\p{Cc}\p{Cf}]/u;
+const LETTER = /[\p{L}\p{M}\p{N}]/u;
+const WORD_BY_ITSELF = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
+
+function offsetOf(doc, node, offset) {
+  const range = document.createRange();
+  range.selectNodeContents(textOf(doc));
+  const side = range.comparePoint(node, offset);
+  if (side) return side < 0 ? 0 : characters(doc).length;
+  range.setEnd(node, offset);
+  return Array.from(range.toString()).length;
+}
+
+/** Without the space and punctuation at its ends, as in every corpus. Null when nothing is left. */
+export function selectedSpan() {
+  const selection = getSelection();
+  const doc = documentAt(selection.anchorNode);
+  if (!doc?.drawn || selection.isCollapsed) return null;
+  const from = offsetOf(doc, selection.anchorNode, selection.anchorOffset);
+  const to = offsetOf(doc, selection.focusNode, selection.focusOffset);
+  const text = characters(doc);
+  let [start, end] = [Math.min(from, to), Math.max(from, to)];
+  while (start < end && FILLER.test(text[start])) start++;
+  while (start < end && FILLER.test(text[end - 1])) end--;
+  return start < end ? { doc, start, end, backward: to < from } : null;
+}
+
+function pointAt(doc, offset) {
+  const { edges, segments } = doc.drawn;
+  const index = edges.findLastIndex((edge) => edge <= offset);
+  const node = segments[index].firstChild;
+  const before = Array.from(node.data).slice(0, offset - edges[index]);
+  return [node, before.join("").length];
+}
+
+/** The nearest word after an offset (`way` 1) or before it (-1), as its near and far edges. */
+function wordBeside(doc, offset, way) {
+  const text = characters(doc);
+  const ahead = (at) => text[way > 0 ? at : at - 1];
+  const joins = (at) => LETTER.test(ahead(at) ?? "") && !WORD_BY_ITSELF.test(ahead(at));
+  let near = offset;
+  while (ahead(near) !== undefined && !LETTER.test(ahead(near))) near += way;
+  if (ahead(near) === undefined) return null;
+  let far = near + way;
+  if (joins(near)) while (joins(far)) far += way;
+  return [near, far];
+}
+
+/** Selects the next word, or moves the selection's free end over it. */
+export function selectByWord(place, way, extend) {
+  const span = selectedSpan();
+  const { doc } = span ?? place;
+  refresh(doc);
+  let ends;
+  if (span && extend) {
+    const single = wordBeside(doc, span.start, 1)?.[1] >= span.end;
+    const backward = single ? way < 0 : span.backward;
+    const [fixed, free] = backward ? [span.end, span.start] : [span.start, span.end];
+    const word = wordBeside(doc, free, way);
+    ends = word && [fixed, word[1]];
+  } else {
+    ends = wordBeside(doc, span ? (way > 0 ? span.end : span.start) : place.offset, way);
+  }
+  if (!ends) return;
+  const [anchor, focus] = ends.map((offset) => pointAt(doc, offset));
+  getSelection().setBaseAndExtent(...anchor, ...focus);
+  const caret = document.createRange();
+  caret.setStart(...focus);
+  const { top, bottom } = caret.getBoundingClientRect();
+  const bar = (name) => document.querySelector(name).getBoundingClientRect();
+  if (bottom)
+    scrollBy(0, Math.min(0, top - bar("header").bottom) + Math.max(0, bottom - bar("footer").top));
+}

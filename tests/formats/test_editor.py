@@ -1,0 +1,131 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from hf_discourse import Document, Relation, load_corpus
+from hf_discourse.formats.html import render
+from hf_discourse.formats.jsonl import read_documents
+
+TEXT = "\ufeff👩‍👧 It rained.\r\nSo we stayed 𝒊n.\r\n</script>\u2028 Roads flood, but we sang."
+META = {"post": 2**63 + 1, "2": 1.0, "1": {"<b>": None}}
+
+
+def at(words):
+    return ((TEXT.index(words), TEXT.index(words) + len(words)),)
+
+
+SO = Relation(
+    "Explicit",
+    at("So"),
+    at("It rained"),
+    at("we stayed"),
+    ("Contingency.Cause",),
+    0.9,
+    (),
+    "Result",
+)
+FLOOD = Relation("Implicit", (), at("we stayed"), at("Roads flood"), ("Temporal",), 0.2)
+ALONE = Relation("Explicit", ((0, 3),), (), ((4, 6),), ("Comparison.Contrast",), 0.4)
+DOCUMENTS = [
+    Document("/texts/a", TEXT, (SO, FLOOD), meta=META, convention="bank"),
+    Document("/texts/b", "But no.", unattached=(ALONE,)),
+]
+# As a drag does it, in the browser's own units.
+SELECT = """words => {
+    const walk = document.createTreeWalker(document.querySelector(".text"), NodeFilter.SHOW_TEXT);
+    const places = [];
+    while (walk.nextNode())
+        for (let i = 0; i < walk.currentNode.length; i++) places.push([walk.currentNode, i]);
+    const start = document.querySelector(".text").textContent.indexOf(words);
+    const [node, last] = places[start + words.length - 1];
+    getSelection().setBaseAndExtent(...places[start], node, last + 1);
+}"""
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page(render(DOCUMENTS))
+
+
+@pytest.fixture
+def save(page, tmp_path):
+    def saved():
+        with page.expect_download() as download:
+            page.keyboard.press("Control+s")
+        download.value.save_as(tmp_path / "corrected.jsonl")
+        return read_documents(tmp_path / "corrected.jsonl")
+
+    return saved
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def warns_on_leaving(page):
+    return not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+
+
+def test_saving_untouched_gives_the_same_records(page, save):
+    assert not warns_on_leaving(page)
+    assert json.dumps([d.to_dict() for d in save()]) == json.dumps([d.to_dict() for d in DOCUMENTS])
+
+
+def test_selected_text_has_pythons_offsets_and_the_file_loads_as_a_corpus(page, save, tmp_path):
+    page.click(".connective")
+    page.evaluate(SELECT, " we stayed 𝒊n.\r\n")
+    page.click("#set-arg2")
+    page.select_option("#sense", "Temporal.Asynchronous.Precedence")
+    page.locator(".checked").first.check()
+    changed = {"senses": ("Temporal.Asynchronous",), "level3": "Precedence", "score": None}
+    fixed = replace(SO, arg2=at("we stayed 𝒊n"), edited=True, **changed)
+    assert save() == [replace(DOCUMENTS[0], relations=(fixed, FLOOD), checked=True), DOCUMENTS[1]]
+    loaded = load_corpus(tmp_path / "corrected.jsonl")["train"][0]
+    assert (loaded.relations[0].arg2_text, loaded.meta) == ("we stayed 𝒊n", META)
+
+
+def test_a_relation_is_added_by_keys_alone_and_not_saved_while_invalid(page, save):
+    press(page, "n n ArrowRight ArrowRight ArrowRight a Control+s")
+    assert page.text_content("#message").startswith("Not saved")
+    assert page.text_content("#details") == "It needs Arg1, Arg2 and a sense."
+    press(page, "ArrowLeft Shift+ArrowLeft 1 ArrowLeft 2 s c o n t r Enter")
+    assert page.text_content("#details") == "Arg1 and Arg2 overlap."
+    press(page, "ArrowRight ArrowRight Shift+ArrowRight 2 x")
+    first = save()[0]
+    spans = (at("but"), at("Roads flood"), at("we sang"))
+    added = Relation("Explicit", *spans, ("Comparison.Contrast",), edited=True)
+    assert first.relations == (SO, FLOOD, added) and first.checked
+
+
+def test_doubt_orders_the_steps_and_undo_takes_back_each_change(page, save):
+    page.select_option("#order", "doubt")
+    page.click("#next")
+    assert "0.20" in page.text_content("#details")
+    page.select_option("#type", "EntRel")
+    page.click("#next")
+    assert "0.40" in page.text_content("#details")
+    press(page, "Delete n")
+    assert "0.90" in page.text_content("#details")
+    first, second = save()
+    assert first.relations[1] == Relation("EntRel", (), FLOOD.arg1, FLOOD.arg2, edited=True)
+    assert not second.all_relations
+    press(page, "Control+z Control+z")
+    assert warns_on_leaving(page) and save() == DOCUMENTS
+
+
+def test_work_survives_a_reload_and_warns_until_it_is_saved(page, save):
+    press(page, "n Delete x")
+    page.reload()
+    assert warns_on_leaving(page) and page.locator(".checked").first.is_checked()
+    assert save()[0].relations == (FLOOD,) and not warns_on_leaving(page)
+    page.click("#discard")
+    assert save() == DOCUMENTS
+
+
+def test_only_documents_near_the_screen_are_drawn(open_page):
+    page = open_page(render([replace(DOCUMENTS[0], id=str(n)) for n in range(300)]))
+    page.locator("nav a").last.click()
+    page.wait_for_selector("#d299 .connective")
+    assert page.locator(".connective").count() < 60 and page.text_content("#total") == "600"
