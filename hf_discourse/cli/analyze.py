@@ -1,5 +1,6 @@
 """`analyze`."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -63,7 +64,9 @@ def analyze(
         with progress_bar("Scoring", "char", sum(len(d.text) for d in documents), quiet) as bar:
             found = predict_gold(parser, documents, bar.update)
         name = model or "the bundled model"
-        report = Report(folder, name, gold, split, training, kinds, lexicons, drawn, examples)
+        name += f" at {revision}" if revision else ""
+        how = (choice.placement.backend, shlex.join(["hf-discourse", *sys.argv[1:]]))
+        report = Report(folder, name, gold, split, training, kinds, lexicons, drawn, examples, *how)
         report.write(parser._model, found)
     if not quiet:
         print(f"Open {output / 'index.html'}", file=sys.stderr)

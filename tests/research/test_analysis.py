@@ -1,5 +1,7 @@
 import csv
 import json
+from collections import Counter
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -99,6 +101,17 @@ def test_the_curve_over_fractions_averages_the_seeds():
     assert points[-1][1] == pytest.approx(sum(scores) / 3)
 
 
+def test_errors_are_as_many_as_the_matrices_hold_off_their_diagonals():
+    whole = Relation("Implicit", (), ((0, 2),), ((3, 5),), ("Contingency.Cause",))
+    gold = Document("a", "No go", (whole, replace(whole, arg1=()), replace(whole, arg2=())))
+    found = Predictions({"type", "implicit_sense"})
+    found.add(gold, gold, [replace(whole, senses=("Temporal",)), None, None])
+    counted = Counter(mistake.kind for mistake in find_mistakes(found, ["Explicit"]))
+    matrices = {task: np.array(found.score()[task]["confusion"]["matrix"]) for task in found.heads}
+    assert counted == {task: m.sum() - m.trace() for task, m in matrices.items()}
+    assert counted == {"type": 2, "implicit_sense": 3}
+
+
 def test_the_report_is_whole_and_keeps_text_as_text(cli, checkpoint, tmp_path):
     hostile = tagged("[=cmd] <script>alert(1)</script>")
     documents = [*load_corpus("sample")["train"], hostile]
@@ -108,7 +121,7 @@ def test_the_report_is_whole_and_keeps_text_as_text(cli, checkpoint, tmp_path):
     words = ["analyze", "--corpus", corpus, "--model", checkpoint, "--counts-from", "sample"]
     assert cli(*words, "--lexicon", lexicon, "-o", tmp_path / "out").code == 0
     page = (tmp_path / "out" / "index.html").read_text()
-    linked = set(regex.findall(r'(?:src|href)="(.*?)"', page))
+    linked = set(regex.findall(r'(?:src|href)="([^#].*?)"', page))
     assert linked == {path.name for path in (tmp_path / "out").iterdir()} - {"index.html"}
     assert {
         "f1_by_entropy.svg",
@@ -119,6 +132,11 @@ def test_the_report_is_whole_and_keeps_text_as_text(cli, checkpoint, tmp_path):
     assert "<script>" not in page and "&lt;script&gt;" in page and page.count("Cohen's κ") == 3
     table = {row["Connective"]: row for row in rows(tmp_path / "out" / "connectives.csv")}
     assert table["但是"]["Group"] == "in words.txt" and table["'=cmd"]["F1"] == "0.0"
+    assert table["'=cmd"]["Precision"] == "" and "Back end: torch-float32" in page
+    [error] = [row for row in rows(tmp_path / "out" / "errors.csv") if row["Gold"] == "'=cmd"]
+    assert error["Connective"] == "'=cmd" and error["Marked context"].startswith("⟦=cmd⟧ <")
+    [place] = regex.findall(r'href="#(errors-\d+)">=cmd<', page)
+    assert f'id="{place}"><summary><b>=cmd</b>' in page
     assert int(table["because"]["Uses as a connective"]) > 0
 
     cli(*words, "-o", tmp_path / "out").refused("already exists")

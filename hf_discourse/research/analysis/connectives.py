@@ -29,6 +29,10 @@ class Connective:
         return prf(self.correct, self.predicted, self.gold)
 
     @property
+    def errors(self) -> int:
+        return self.gold + self.predicted - 2 * self.correct
+
+    @property
     def factors(self) -> dict[str, float | None]:
         values = (self.usage.discourse, self.usage.other_share, self.usage.entropy)
         return dict(zip(FACTORS, values, strict=True))

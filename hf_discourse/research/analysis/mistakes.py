@@ -1,16 +1,19 @@
 """A model's errors, each with the text around it."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from hf_discourse.core.document import Document, Relation, signal_type
+from hf_discourse.core.excerpts import context_of
 from hf_discourse.core.senses import level1
 from hf_discourse.core.spans import Span, Spans, hull, overlap
 from hf_discourse.evaluation.document_scorer import sense_task
 from hf_discourse.evaluation.metrics import MISSED
 from hf_discourse.evaluation.predictions import Predictions
-from hf_discourse.evaluation.usage import signal_spans
+from hf_discourse.evaluation.usage import Phrases, signal_spans
+from hf_discourse.storage.model_settings import LABEL_HEADS
 
 KINDS = {
     "missed": "Missed connectives",
@@ -31,47 +34,85 @@ class Mistake:
     predicted: str
     marks: dict[str, Spans]
     """`connective`, `arg1` and `arg2`, of which the earlier wins where they overlap."""
+    phrases: tuple[str, ...] = ()
+    """The connective's parts, as the table of connectives spells them."""
+    found_phrases: tuple[str, ...] = ()
+    """Those predicted in its place."""
 
     @property
     def extent(self) -> Span:
-        return hull(tuple(span for spans in self.marks.values() for span in spans))
+        return hull(tuple(span for spans in self.marks.values() for span in spans) or ((0, 0),))
+
+    def quote(self, mark: str) -> str:
+        return _quote(self.document, self.marks.get(mark, ()))
 
     def context(self) -> list[tuple[str, str]]:
         """Stretches of text, each with its mark or none."""
         text, (start, end) = self.document.text, self.extent
-        inner = (edge for spans in self.marks.values() for span in spans for edge in span)
-        edges = sorted({max(0, start - _CONTEXT), min(len(text), end + _CONTEXT), *inner})
-        return [
+        edges = sorted({edge for spans in self.marks.values() for span in spans for edge in span})
+        before, after = context_of(text, start, end, _CONTEXT)
+        inner = (
             (
                 text[a:b],
                 next((m for m, spans in self.marks.items() if overlap(spans, ((a, b),))), ""),
             )
             for a, b in pairwise(edges)
-        ]
+        )
+        return [(before, ""), *inner, (after, "")]
 
 
-def find_mistakes(found: Predictions, kinds: Collection[str]) -> Iterator[Mistake]:
+def find_mistakes(
+    found: Predictions, kinds: Collection[str], language: str | None = None
+) -> Iterator[Mistake]:
+    """Those of types and senses are the cells off the diagonals of the confusion matrices."""
     for document, parse, answers in zip(found.gold, found.parses, found.answers, strict=True):
+        mistakes = []
         if "connectives" in document.layers & parse.layers:
-            yield from _connectives(document, parse, kinds)
+            mistakes += _connectives(document, parse, kinds)
         for relation, answer in zip(document.relations, answers, strict=True):
-            if relation.arg1 and relation.arg2:
-                yield from _labels(document, relation, answer or Relation(None), found.heads)
+            if relation.type or relation.arg1:
+                wrong = _labels(document, relation, answer or Relation(None), found.heads)
+                mistakes += [(mistake, ()) for mistake in wrong]
+        text = Phrases(document.text, language)
+        for mistake, near in mistakes:
+            own = tuple(text.at(*span) for span in mistake.marks["connective"])
+            yield replace(mistake, phrases=own, found_phrases=tuple(text.at(*s) for s in near))
 
 
-def _connectives(document: Document, parse: Document, kinds: Collection[str]) -> Iterator[Mistake]:
-    def quote(spans: Spans) -> str:
-        return " … ".join(document.text[start:end] for start, end in spans)
+def error_lists(mistakes: Iterable[Mistake]) -> dict[tuple[str, str], list[Mistake]]:
+    """The errors that each row of the report leads to, by its table and its first cell."""
+    lists = defaultdict(list)
+    for mistake in mistakes:
+        if mistake.kind in LABEL_HEADS:
+            rows = [(mistake.kind, label) for label in (mistake.gold, mistake.predicted)]
+        else:
+            rows = [("connective", p) for p in (*mistake.phrases, *mistake.found_phrases)]
+        for row in dict.fromkeys(rows):
+            lists[row].append(mistake)
+    return {row: lists[row] for row in sorted(lists, key=lambda row: (row[0], -len(lists[row])))}
 
+
+def _quote(document: Document, spans: Spans) -> str:
+    return " … ".join(document.text[start:end] for start, end in spans)
+
+
+def _connectives(
+    document: Document, parse: Document, kinds: Collection[str]
+) -> list[tuple[Mistake, Spans]]:
+    """Each with the spans that were predicted in its place."""
     gold, predicted = signal_spans(document, kinds), signal_spans(parse, kinds)
     missed, extra = tuple(sorted(gold - predicted)), tuple(sorted(predicted - gold))
+    mistakes = []
     for span in missed:
         near = tuple(other for other in extra if overlap((span,), (other,)))
+        texts = (_quote(document, (span,)), _quote(document, near))
         kind = "boundary" if near else "missed"
-        yield Mistake(kind, document, quote((span,)), quote(near), {"connective": (span,)})
+        mistakes.append((Mistake(kind, document, *texts, {"connective": (span,)}), near))
     for span in extra:
         if not overlap((span,), missed):
-            yield Mistake("spurious", document, "", quote((span,)), {"connective": (span,)})
+            texts = ("", _quote(document, (span,)))
+            mistakes.append((Mistake("spurious", document, *texts, {"connective": (span,)}), ()))
+    return mistakes
 
 
 def _labels(

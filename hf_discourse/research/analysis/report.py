@@ -3,10 +3,10 @@
 import random
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from matplotlib.cbook import boxplot_stats
 
 from hf_discourse.corpora.corpus import Corpus
@@ -16,11 +16,12 @@ from hf_discourse.evaluation.figures import HEADLINE, TITLES, headline, item_cou
 from hf_discourse.evaluation.predictions import Predictions
 from hf_discourse.formats.csv import write_rows
 from hf_discourse.formats.lexicon import Lexicon
+from hf_discourse.formats.pages.rendering import render_page
 from hf_discourse.modeling.model import HeadedEncoder
 from hf_discourse.research.analysis import plots, similarity
 from hf_discourse.research.analysis.connectives import FACTORS, group_connectives, score_connectives
 from hf_discourse.research.analysis.curves import Curves
-from hf_discourse.research.analysis.mistakes import KINDS, find_mistakes
+from hf_discourse.research.analysis.mistakes import KINDS, Mistake, error_lists, find_mistakes
 from hf_discourse.storage.files import open_staged, write_text
 from hf_discourse.storage.model_settings import LABEL_HEADS
 
@@ -29,6 +30,7 @@ _CURVES = {
     "dev_by_step": ("Step", "Dev score"),
     "test_by_fraction": ("Per cent of the training data", "Test score"),
 }
+_MOST_LISTED = 200  # errors that one row leads to
 _SCATTERS = dict(zip(("f1_by_count", "f1_by_share", "f1_by_entropy"), FACTORS, strict=True))
 
 
@@ -50,18 +52,20 @@ class Report:
     lexicons: Mapping[str, Lexicon] = field(default_factory=dict)
     curves: Mapping[str, Curves] = field(default_factory=dict)
     examples: int = 10
+    backend: str = ""
+    command: str = ""
 
     def write(self, model: HeadedEncoder, found: Predictions) -> None:
         if not headline(scores := found.score()):
             raise DiscourseError(f"{self.corpus.name} has no labels that this model predicts")
-        environment = Environment(
-            loader=FileSystemLoader(Path(__file__).parent),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        page = environment.get_template("report.html.jinja").render(
+        mistakes = list(find_mistakes(found, self.kinds, self.corpus.origin.language))
+        lists = error_lists(mistakes) if self.examples else {}
+        page = render_page(
+            Path(__file__).parent / "report.html.jinja",
+            title=f"Analysis: {self.corpus.name}",
+            version=version("hf-discourse"),
+            lists=lists,
+            most_listed=_MOST_LISTED,
             report=self,
             summary=self._summary(scores),
             connectives=self._connectives(found) if "connectives" in scores else None,
@@ -70,7 +74,7 @@ class Report:
             reads_passages=model.settings.unit == "passage",
             most_passages=similarity.MOST_PASSAGES,
             curves=[self._curve(name) for name in _CURVES if self.curves.get(name)],
-            mistakes=self._mistakes(found),
+            mistakes=self._mistakes(mistakes),
         )
         write_text(self.folder / "index.html", page)
 
@@ -100,9 +104,9 @@ class Report:
         each = (
             [
                 *(c.phrase, c.group, c.gold, c.predicted),
-                *_percent(c.scores["precision"], c.scores["recall"], c.scores["f1"]),
+                *_scores(c.scores),
                 *(c.usage.discourse, c.usage.other, *_percent(c.usage.other_share)),
-                c.usage.entropy,
+                *(c.usage.entropy, c.errors),
             ]
             for group in groups[:-1] or groups
             for c in group.members
@@ -112,29 +116,30 @@ class Report:
                 *(g.name, len(g.attested), g.gold),
                 *_percent(g.mean_f1, g.weighted_f1, g.pooled_f1),
                 *map(g.correlation, FACTORS),
+                len(g.points(FACTORS[1])),
             ]
             for g in groups
         )
         own = ("Connective", "Group", "Gold", "Predicted", "Precision", "Recall", "F1")
-        usage = ("Uses as a connective", "Other uses", "Share of other uses", "Entropy")
+        usage = ("Uses as a connective", "Other uses", "Share of other uses", "Entropy", "Errors")
         averages = ("Group", "Connectives", "Gold", "Mean F1", "Weighted F1", "Pooled F1")
-        correlations = ("r with count", "r with share", "r with entropy")
+        correlations = ("r with count", "r with share", "r with entropy", "Seen in training")
         return {
             "each": self._table("connectives", own + usage, each),
             "groups": self._table("groups", averages + correlations, together),
             "scatters": _SCATTERS,
+            "attested": len(groups[-1].attested),
+            "seen": len(groups[-1].points(FACTORS[1])),
         }
 
     def _labels(self, task: str, scores: dict[str, Any]) -> dict[str, Any]:
         labels, matrix = scores["confusion"]["labels"], scores["confusion"]["matrix"]
         plots.confusion(self.folder / f"{task}_confusion.svg", labels, matrix)
         counts = ([label, *row] for label, row in zip(labels, matrix, strict=True))
-        classes = (
-            [label, row["gold"], *_percent(row["precision"], row["recall"], row["f1"])]
-            for label, row in scores["classes"].items()
-        )
+        classes = ([label, row["gold"], *_scores(row)] for label, row in scores["classes"].items())
         header = ["Class", "Gold", "Precision", "Recall", "F1"]
         return {
+            "name": task,
             "title": TITLES[task],
             "scores": scores,
             "confusion": self._table(f"{task}_confusion", ["Gold", *labels], counts),
@@ -144,17 +149,16 @@ class Report:
     def _similarity(self, model: HeadedEncoder, found: Predictions) -> Table | None:
         if not (vectors := similarity.embed_by_type(model, found.gold)):
             return None
-        cosines = [similarity.pairwise_cosines(each) for each in vectors.values()]
-        summaries = [
-            boxplot_stats(values, labels=[kind])[0]
-            for kind, values in zip(vectors, cosines, strict=True)
-        ]
-        plots.boxes(self.folder / "similarity.svg", summaries)
-        rows = (
-            [kind, len(vectors[kind]), *(float(box[key]) for key in ("mean", "q1", "med", "q3"))]
-            for kind, box in zip(vectors, summaries, strict=True)
-        )
+        within, between, rows = [], [], []
+        for kind, own in vectors.items():
+            within += boxplot_stats(similarity.pairwise_cosines(own), labels=[kind])
+            row = [kind, len(own), *(float(within[-1][key]) for key in ("mean", "q1", "med", "q3"))]
+            if len(vectors) > 1:
+                between += boxplot_stats(similarity.cosines_with_others(vectors, kind))
+            rows.append(row + [float(between[-1][k]) if between else None for k in ("mean", "med")])
+        plots.boxes(self.folder / "similarity.svg", within, between)
         header = ["Type", "Passages", "Mean", "First quartile", "Median", "Third quartile"]
+        header += ["Mean with other types", "Median with other types"]
         return self._table("similarity", header, rows)
 
     def _curve(self, name: str) -> Table:
@@ -165,16 +169,11 @@ class Report:
         rows = ([title, *point] for title, points in curves.items() for point in points)
         return self._table(name, ["Curve", across, up], rows)
 
-    def _mistakes(self, found: Predictions) -> list[dict[str, Any]]:
-        mistakes = list(find_mistakes(found, self.kinds))
+    def _mistakes(self, mistakes: list[Mistake]) -> list[dict[str, Any]]:
         if self.examples:
-            rows = (
-                [m.kind, m.document.id, *m.extent, m.gold, m.predicted, "".join(texts)]
-                for m in mistakes
-                for texts in [(text for text, _ in m.context())]
-            )
             header = ["Kind", "Document", "Start", "End", "Gold", "Predicted", "Context"]
-            self._table("errors", header, rows)
+            header += ["Connective", "Arg1", "Arg2", "Marked context"]
+            self._table("errors", header, map(_error_row, mistakes))
         return [
             {
                 "title": title,
@@ -184,6 +183,20 @@ class Report:
             for kind, title in KINDS.items()
             if (own := [mistake for mistake in mistakes if mistake.kind == kind])
         ]
+
+
+def _error_row(m: Mistake) -> list[Any]:
+    context = m.context()
+    plain = "".join(text for text, _ in context)
+    marked = "".join(f"⟦{text}⟧" if mark == "connective" else text for text, mark in context)
+    spans = (" … ".join(m.phrases), m.quote("arg1"), m.quote("arg2"))
+    return [m.kind, m.document.id, *m.extent, m.gold, m.predicted, plain, *spans, marked]
+
+
+def _scores(counted: dict[str, Any]) -> list[float | None]:
+    """What was never predicted has no precision, and what is never gold has no recall."""
+    precision = counted["precision"] if counted["predicted"] else None
+    return _percent(precision, counted["recall"] if counted["gold"] else None, counted["f1"])
 
 
 def _percent(*shares: float | None) -> list[float | None]:

@@ -30,8 +30,18 @@ def embed_by_type(
 
 
 def pairwise_cosines(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    units = _units(vectors)
     return (units @ units.T)[np.triu_indices(len(units), k=1)]
+
+
+def cosines_with_others(vectors: dict[str, NDArray[np.float32]], kind: str) -> NDArray[np.float32]:
+    """Of every pair of one passage of this type and one of another."""
+    others = np.concatenate([each for name, each in vectors.items() if name != kind])
+    return (_units(vectors[kind]) @ _units(others).T).ravel()
+
+
+def _units(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 def _embed(model: HeadedEncoder, texts: Sequence[str]) -> list[torch.Tensor]:

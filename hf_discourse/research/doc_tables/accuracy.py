@@ -69,11 +69,13 @@ def lexicon_groups_table(groups: dict[str, list[dict[str, Any]]]) -> str:
             *(f"{group['Pooled F1']:.1f} ({group['Gold']:.0f})" for group in (listed, unlisted)),
             f"{every['Pooled F1']:.1f}",
             f"{every['r with share']:.2f}",
+            f"{every['Seen in training']:.0f} of {every['Connectives']:.0f}",
         ]
         for name, (listed, unlisted, every) in groups.items()
     )
     titles = ["F1 in the lexicon (gold spans)", "Outside it", "All"]
-    return markdown(["Corpus", *titles, "*r* of F1 with the share of other uses"], lines)
+    titles += ["*r* of F1 with the share of other uses", "Its *n*: connectives seen in training"]
+    return markdown(["Corpus", *titles], lines)
 
 
 def _headline(report: Report) -> list[str]:
