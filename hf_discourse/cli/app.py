@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from hf_discourse.cli import analyze, augment, data, finetune, models, parse, scores
+from hf_discourse.cli import analyze, augment, data, explore, finetune, models, parse, scores
 from hf_discourse.errors import reported
 from hf_discourse.runtime.memory import reuse_freed_memory
 
@@ -21,6 +21,10 @@ app = typer.Typer(
 )
 for command in (
     parse.parse,
+    explore.count,
+    explore.search,
+    explore.view,
+    explore.compare,
     parse.predict,
     scores.evaluate,
     scores.score,

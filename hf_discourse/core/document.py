@@ -80,6 +80,8 @@ class Relation:
         return record
 
     def _quote(self, spans: Spans) -> str:
+        if len(spans) == 1:
+            return self._text[spans[0][0] : spans[0][1]]
         return " … ".join(self._text[start:end] for start, end in spans)
 
 
@@ -106,7 +108,8 @@ class Document:
 
     def __post_init__(self) -> None:
         for name in ("relations", "unattached"):
-            bound = tuple(replace(relation, _text=self.text) for relation in getattr(self, name))
+            given, text = getattr(self, name), self.text
+            bound = tuple(r if r._text is text else replace(r, _text=text) for r in given)
             object.__setattr__(self, name, bound)
 
     @property

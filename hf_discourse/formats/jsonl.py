@@ -1,6 +1,8 @@
 """The public record: one JSON object a document."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from math import inf
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -11,6 +13,8 @@ from hf_discourse.errors import error_at
 from hf_discourse.formats.tables.cells import json_line
 from hf_discourse.storage.files import BOM, parse_json
 from hf_discourse.storage.streams import check_readable, numbered_lines, open_text, source_name
+
+_TYPES, _NUMBERS = (*TYPES, None), (int, float)
 
 
 def write_documents(documents: Iterable[Document], stream: TextIO) -> None:
@@ -55,7 +59,7 @@ def from_record(record: dict[str, Any]) -> Document:
     layers = record.get("layers", sorted(LAYERS))
     if not _is_list_of(layers, str) or not LAYERS.issuperset(layers):
         raise ValueError(f'expected "layers" to list some of {", ".join(sorted(LAYERS))}')
-    relations = tuple(_relation(fields, len(record["text"])) for fields in record["relations"])
+    relations = tuple(_relation(fields, record["text"]) for fields in record["relations"])
     uncertain = _spans(record.get("uncertain") or [], "uncertain", len(record["text"]))
     unattached, meta = record.get("unattached") or [], record.get("meta") or {}
     if not _is_list_of(unattached, dict) or any(fields.get("arg1") for fields in unattached):
@@ -70,44 +74,59 @@ def from_record(record: dict[str, Any]) -> Document:
         relations,
         frozenset(layers),
         uncertain,
-        tuple(_relation(fields, len(record["text"])) for fields in unattached),
+        tuple(_relation(fields, record["text"]) for fields in unattached),
         meta,
         record.get("convention"),
         _flag(record, "checked"),
     )
 
 
-def _relation(fields: dict[str, Any], text_length: int) -> Relation:
-    if fields.get("type", "") not in (*TYPES, None):
-        raise ValueError(f"expected a type among {', '.join(TYPES)}, found {fields.get('type')!r}")
-    senses, source_senses = fields.get("senses") or [], fields.get("source_senses") or []
-    if not _is_list_of(senses, str) or not all(map(to_pdtb, senses)):
-        raise ValueError(f"expected a list of PDTB senses, found {senses!r}")
-    if not _is_list_of(source_senses, str):
+def _relation(fields: dict[str, Any], text: str) -> Relation:
+    get, length = fields.get, len(text)
+    if get("type", "") not in _TYPES:
+        raise ValueError(f"expected a type among {', '.join(TYPES)}, found {get('type')!r}")
+    labels, level3 = get("senses") or [], get("level3") or None
+    if type(labels) is not list:
+        raise ValueError(f"expected a list of PDTB senses, found {labels!r}")
+    try:
+        senses, level3 = _senses(level3, *labels)
+    except TypeError:  # a list or an object, which the cache cannot take
+        senses, level3 = _senses.__wrapped__(level3, *labels)
+    source_senses = get("source_senses") or ()
+    if source_senses and not _is_list_of(source_senses, str):
         raise ValueError('expected a list of strings under "source_senses"')
     if any("." in sense and to_pdtb(sense) in LEVEL1 for sense in senses):
         source_senses = source_senses or senses  # so that what is cut to level 1 is not lost
     for key in ("score", "connective_score"):
-        if type(fields.get(key)) not in (int, float, type(None)):
-            raise ValueError(f"expected a number as the {key}, found {fields[key]!r}")
-    level3 = fields.get("level3") or next(map(to_level3, senses), None)
-    if level3 and level3 not in LEVEL3.get(next(map(to_pdtb, senses), None) or "", ()):
-        raise ValueError(f"{level3!r} is not a level 3 of the first sense in {senses!r}")
-    connective, arg1, arg2 = (
-        _spans(fields.get(key) or [], key, text_length) for key in ("connective", "arg1", "arg2")
-    )
+        if (score := get(key)) is not None and (
+            type(score) not in _NUMBERS or not -inf < score < inf
+        ):
+            raise ValueError(f"expected a number as the {key}, found {score!r}")
     return Relation(
         fields["type"],
-        connective,
-        arg1,
-        arg2,
-        to_pdtb_senses(senses),
-        fields.get("score"),
+        _spans(get("connective"), "connective", length),
+        _spans(get("arg1"), "arg1", length),
+        _spans(get("arg2"), "arg2", length),
+        senses,
+        get("score"),
         tuple(source_senses),
         level3,
-        fields.get("connective_score"),
-        _flag(fields, "edited"),
+        get("connective_score"),
+        "edited" in fields and _flag(fields, "edited"),
+        _text=text,
     )
+
+
+@lru_cache(maxsize=4096)
+def _senses(level3: Any, *labels: Any) -> tuple[tuple[str, ...], str | None]:
+    """Cached, as a file of a million relations repeats a few dozen labels."""
+    if not all(type(label) is str and to_pdtb(label) for label in labels):
+        raise ValueError(f"expected a list of PDTB senses, found {list(labels)!r}")
+    senses = to_pdtb_senses(labels)
+    level3 = level3 or next(map(to_level3, labels), None)
+    if level3 and level3 not in LEVEL3.get(senses[0] if senses else "", ()):
+        raise ValueError(f"{level3!r} is not a level 3 of the first sense in {list(labels)!r}")
+    return senses, level3
 
 
 def _flag(fields: dict[str, Any], key: str) -> bool:
@@ -117,13 +136,19 @@ def _flag(fields: dict[str, Any], key: str) -> bool:
 
 
 def _spans(value: Any, key: str, text_length: int) -> Spans:
-    if not _is_list_of(value, list) or not all(
-        _is_list_of(span, int) and len(span) == 2 and 0 <= span[0] < span[1] for span in value
-    ):
-        raise ValueError(f"expected {key} to be a list of [start, end] pairs, found {value!r}")
-    if any(end > text_length for _, end in value):
-        raise ValueError(f"{key} {value} runs past the end of the text ({text_length} characters)")
-    return tuple(sorted((start, end) for start, end in value))
+    if not value:
+        return ()
+    spans = []
+    for span in value if type(value) is list else [None]:
+        start, end = span if type(span) is list and len(span) == 2 else (None, None)
+        if type(start) is not int or type(end) is not int or not 0 <= start < end:
+            raise ValueError(f"expected {key} to be a list of [start, end] pairs, found {value!r}")
+        if end > text_length:
+            problem = f"runs past the end of the text ({text_length} characters)"
+            raise ValueError(f"{key} {value} {problem}")
+        spans.append((start, end))
+    spans.sort()
+    return tuple(spans)
 
 
 def _is_list_of(value: Any, kind: type) -> bool:

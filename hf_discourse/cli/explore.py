@@ -1,0 +1,179 @@
+"""`count`, `search`, `compare` and `view`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from hf_discourse.cli import options
+
+_SOURCE = "Parsed or corrected JSON Lines, a folder of shards, or a corpus's name or path."
+_Sources = Annotated[list[str], Argument(help=_SOURCE, show_default=False)]
+_Split = Annotated[str | None, Option(help="train, dev or test.", show_default="all")]
+_Types = Annotated[list[str] | None, Option("--type", help="Only this type, such as Explicit.")]
+_Senses = Annotated[
+    list[str] | None,
+    Option("--sense", help="Only this sense, at any level: Contingency, Cause or Reason."),
+]
+_Connectives = Annotated[
+    list[str] | None,
+    Option("--connective", help="Only this connective, or a Turkish suffix such as -IncA."),
+]
+_MinScore = Annotated[float, Option(help="Leave out predictions that score less.")]
+_Where = Annotated[
+    list[str] | None,
+    Option(metavar="FIELD=VALUE", help="Only documents with this value in their meta."),
+]
+_Seed = Annotated[int, Option(help="The same seed draws the same sample.")]
+_TABLE = "A .xlsx, .csv, .tsv, .parquet or .jsonl table"
+
+
+def count(
+    sources: _Sources,
+    of: Annotated[
+        Literal["connective", "type", "sense", "level1", "level2", "level3"],
+        Option(help="What to count; sense is level2."),
+    ] = "connective",
+    by: Annotated[
+        list[str] | None,
+        Option(help="Group by a meta field, document, source or split. Repeat it for more."),
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help=f"{_TABLE}, an .html page or an .svg chart.")
+    ] = None,
+    reference: Annotated[
+        str | None, Option(help="The group to set the others against.", show_default="the first")
+    ] = None,
+    suffixes: Annotated[
+        bool, Option("--suffixes", help="Count Turkish converbs by suffix, as -IncA.")
+    ] = False,
+    lexicon: Annotated[
+        list[Path] | None,
+        Option(help="Group by a table of connective and group, a word list or DiMLex XML."),
+    ] = None,
+    unit: Annotated[
+        Literal["auto", "words", "characters"],
+        Option(help="What rates are per 1,000 of; auto is characters in Chinese and Japanese."),
+    ] = "auto",
+    top: Annotated[
+        int | None,
+        Option(min=0, help="Only the commonest; 0 is all.", show_default="20 printed, 10 charted"),
+    ] = None,
+    types: _Types = None,
+    senses: _Senses = None,
+    connectives: _Connectives = None,
+    min_score: _MinScore = 0.0,
+    where: _Where = None,
+    split: _Split = None,
+    data_dir: options.DataDir = None,
+    encoding: options.CorpusEncoding = None,
+) -> None:
+    """Count connectives, types or senses, and compare their rates between groups of texts."""
+    from hf_discourse.exploring.connectives import Groups
+    from hf_discourse.exploring.count_output import CountOutput
+    from hf_discourse.exploring.counting import Question, count_relations
+    from hf_discourse.exploring.filters import Filters
+    from hf_discourse.exploring.output import output_kind
+    from hf_discourse.exploring.rates import Rates
+    from hf_discourse.exploring.sources import Sources
+
+    read = Sources(sources, split, data_dir, encoding)
+    kind = output_kind(output, read.paths + (lexicon or []), also=["svg"])
+    filters = Filters(types, senses, connectives, min_score, where)
+    groups = Groups(lexicon) if lexicon else None
+    question = Question(of, list(dict.fromkeys(by or ())), unit, suffixes, groups)
+    tally = count_relations(read, filters, question)
+    CountOutput(tally, Rates(tally, reference), filters, read.title).write(kind, output, top)
+
+
+def search(
+    sources: _Sources,
+    connectives: _Connectives = None,
+    types: _Types = None,
+    senses: _Senses = None,
+    min_score: _MinScore = 0.0,
+    where: _Where = None,
+    text: Annotated[str | None, Option(help="Text within either argument, in any case.")] = None,
+    arg1: Annotated[str | None, Option(help="Text within Arg1.")] = None,
+    arg2: Annotated[str | None, Option(help="Text within Arg2.")] = None,
+    regex: Annotated[bool, Option("--regex", help="Those three are regular expressions.")] = False,
+    sort: Annotated[
+        Literal["text", "before", "after", "connective", "type", "sense", "score"],
+        Option(help="The order of the lines; before and after are the nearest words."),
+    ] = "text",
+    sample: Annotated[int | None, Option(min=1, help="Draw this many at random.")] = None,
+    seed: _Seed = 0,
+    context: Annotated[int, Option(min=0, help="Characters on either side.")] = 60,
+    brief: Annotated[bool, Option("--brief", help="Print only the lines in context.")] = False,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help=f"{_TABLE}, or an .html page.")
+    ] = None,
+    split: _Split = None,
+    data_dir: options.DataDir = None,
+    encoding: options.CorpusEncoding = None,
+) -> None:
+    """List relations as a concordance: each connective in its context, with its arguments."""
+    from hf_discourse.exploring.concordance import Search
+    from hf_discourse.exploring.filters import Filters
+    from hf_discourse.exploring.output import output_kind
+    from hf_discourse.exploring.search_output import write_hits
+    from hf_discourse.exploring.sources import Sources
+
+    read = Sources(sources, split, data_dir, encoding)
+    kind = output_kind(output, read.paths)
+    filters = Filters(types, senses, connectives, min_score, where)
+    asked = Search(filters, arg1, arg2, text, regex, context, sort, sample, seed)
+    write_hits(asked, read, kind, output, brief)
+
+
+def compare(
+    a: Annotated[str, Argument(help=_SOURCE)],
+    b: Annotated[str, Argument(help="Another annotation of the same texts.")],
+    checked: Annotated[
+        bool, Option("--checked", help="Only the documents that are marked as checked.")
+    ] = False,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help=f"{_TABLE} of disagreements, or an .html page.")
+    ] = None,
+    as_json: options.Json = False,
+    types: _Types = None,
+    senses: _Senses = None,
+    connectives: _Connectives = None,
+    min_score: _MinScore = 0.0,
+    where: _Where = None,
+    split: _Split = None,
+    data_dir: options.DataDir = None,
+    encoding: options.CorpusEncoding = None,
+) -> None:
+    """Measure the agreement of two annotations of the same texts, and list where they differ."""
+    from hf_discourse.exploring.comparison import Comparison
+    from hf_discourse.exploring.filters import Filters
+    from hf_discourse.exploring.output import output_kind
+    from hf_discourse.exploring.sources import Sources
+
+    first, second = (Sources([name], split, data_dir, encoding) for name in (a, b))
+    kind = output_kind(output, first.paths + second.paths)
+    filters = Filters(types, senses, connectives, min_score, where)
+    Comparison(first, second, filters, checked).write(kind, output, as_json)
+
+
+def view(
+    sources: _Sources,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="The page.", show_default="SOURCE.html, opened at once"),
+    ] = None,
+    where: _Where = None,
+    sample: Annotated[int | None, Option(min=1, help="Draw this many documents.")] = None,
+    seed: _Seed = 0,
+    split: _Split = None,
+    data_dir: options.DataDir = None,
+    encoding: options.CorpusEncoding = None,
+) -> None:
+    """Open parsed output or a corpus in a page, to read and correct it. Nothing is parsed."""
+    from hf_discourse.exploring.filters import Filters
+    from hf_discourse.exploring.sources import Sources
+    from hf_discourse.exploring.viewing import write_viewer
+
+    read = Sources(sources, split, data_dir, encoding)
+    write_viewer(read, Filters(where=where), output, sample, seed)

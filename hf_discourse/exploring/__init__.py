@@ -1,0 +1,1 @@
+"""Counting, searching and comparing annotated documents. Nothing here runs a model."""

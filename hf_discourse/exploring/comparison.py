@@ -1,0 +1,156 @@
+"""The answer to `compare`: the figures, and the list of disagreements."""
+
+import json
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from hf_discourse.core.document import Relation
+from hf_discourse.errors import DiscourseError
+from hf_discourse.exploring.agreement import LABELLED, MATCHED, Agreement, Disagreement
+from hf_discourse.exploring.filters import Filters
+from hf_discourse.exploring.output import MOST_PAGE_ROWS, one_line, print_rows, tell, write_page
+from hf_discourse.exploring.pairing import Pairs
+from hf_discourse.exploring.provenance import provenance
+from hf_discourse.exploring.sources import Entry, Sources
+from hf_discourse.formats.pages.rendering import short_names
+from hf_discourse.formats.tables.writing import write_table
+
+_PARTS = ("type", "sense", "connective", "arg1", "arg2", "status")
+COLUMNS = ("document", "start", "differs", *(f"{p}_{side}" for p in _PARTS for side in "ab"))
+_PRINTED = 20
+Found = tuple[Entry, Entry, Disagreement]
+
+
+class Comparison:
+    def __init__(self, a: Sources, b: Sources, filters: Filters, only_checked: bool) -> None:
+        if a.names == b.names == ["-"]:
+            raise DiscourseError("only one of the two can be standard input")
+        self._titles = (a.title, b.title)
+        self._pairs, self._filters, self._only_checked = Pairs(a, b), filters, only_checked
+        self._agreement = Agreement(filters)
+        self._paired = self._checked = 0
+
+    def write(self, kind: str, target: Path | None, as_json: bool) -> None:
+        """The figures are always printed. The disagreements go to `target`, if there is one."""
+        found, shown = self._disagreements(), []
+        if target and kind != "html":
+            write_table(target, COLUMNS, map(_row, found))
+        else:
+            shown = [_row(each) for each in islice(found, MOST_PAGE_ROWS if target else _PRINTED)]
+            deque(found, maxlen=0)
+        if target and kind == "html":
+            write_page(
+                target,
+                "compare",
+                title="Agreement of {} and {}".format(*self._titles),
+                caution="",
+                notes=self._notes(),
+                tables=self._tables(),
+                heading=self._heading(len(shown)),
+                rows=shown,
+                names=short_names(row["document"] for row in shown),
+            )
+        if as_json:
+            print(json.dumps(self._report(), indent=1))
+        else:
+            self._print([] if target else shown)
+        if target:
+            tell(target, ())
+
+    def _disagreements(self) -> Iterator[Found]:
+        choice = self._filters.choice()
+        for a, b in self._pairs:
+            self._paired += 1
+            if not choice.takes(b.fields | a.fields):
+                continue
+            checked = a.document.checked or b.document.checked
+            self._checked += checked
+            if checked or not self._only_checked:
+                yield from ((a, b, each) for each in self._agreement.add(a, b))
+        if not self._paired:
+            ids = zip(self._titles, self._pairs.unpaired, strict=True)
+            had = "; ".join(f"{title} has {unpaired}" for title, unpaired in ids)
+            raise DiscourseError(f"no document has the same id in both: {had}")
+        choice.check()
+        if not self._agreement.documents:
+            raise DiscourseError("no document is marked as checked; leave out --checked")
+
+    def _report(self) -> dict[str, Any]:
+        agreement = self._agreement
+        counts = {"documents": agreement.documents, "disagreements": agreement.disagreements}
+        return counts | agreement.figures() | {"notes": self._notes()}
+
+    def _tables(self) -> list[tuple[list[str], list[list[str]]]]:
+        figures = self._agreement.figures()
+        matched = [
+            [title, f"{100 * row['f1']:.1f}", *(f"{row[key]:,}" for key in ("a", "b", "both"))]
+            for name, title in MATCHED.items()
+            if (row := figures.get(name))
+        ]
+        labelled = [
+            [
+                title,
+                "undefined" if row["kappa"] is None else f"{row['kappa']:.3f}",
+                *(f"{row[key]:,}" for key in ("pairs", "same")),
+            ]
+            for name, title in LABELLED.items()
+            if (row := figures.get(name))
+        ]
+        tables = (
+            (["Spans", "F1", "In A", "In B", "In both"], matched),
+            (["Labels of paired relations", "Cohen's κ", "Pairs", "Same"], labelled),
+        )
+        return [table for table in tables if table[1]]
+
+    def _notes(self) -> list[str]:
+        documents = self._agreement.documents
+        notes = [f"Documents compared: {documents:,}.", self._filters.note]
+        sides = zip("AB", self._titles, self._agreement.statuses, self._pairs.unpaired, strict=True)
+        for side, title, statuses, unpaired in sides:
+            notes.append(f"{side} is {title}. {provenance(statuses)}".strip())
+            if unpaired.count:
+                notes.append(f"Left out, being only in {side}: {unpaired.count:,} ({unpaired}).")
+        if 0 < self._checked < documents:
+            notes.append(
+                f"Only {self._checked:,} of the {documents:,} documents are marked as checked. "
+                "Those left uncorrected agree with themselves, so consider --checked."
+            )
+        return list(filter(None, notes))
+
+    def _heading(self, shown: int) -> str:
+        total = self._agreement.disagreements
+        rest = f", of which the first {shown:,} follow; -o FILE.xlsx lists them all"
+        return f"Disagreements: {total:,}{rest * (0 < shown < total)}"
+
+    def _print(self, shown: list[dict[str, Any]]) -> None:
+        for header, rows in self._tables():
+            print_rows(header, rows, names=1)
+            print()
+        print(*map(one_line, self._notes()), "", self._heading(len(shown)), sep="\n")
+        for row in shown:
+            print("\n" + one_line(f"{row['document']}, at {row['start']}: {row['differs']}"))
+            for side in "ab":
+                if row[f"status_{side}"]:
+                    kind, sense, connective, arg1, arg2 = (row[f"{p}_{side}"] for p in _PARTS[:-1])
+                    spans = f"{arg1} [{connective}] {arg2}" if connective else f"{arg1} ‖ {arg2}"
+                    labels = " ".join(filter(None, (kind, sense)))
+                    print(f"  {side.upper()}  {one_line(f'{labels}: {spans.strip()}')}")
+
+
+def _row(found: Found) -> dict[str, Any]:
+    a, b, each = found
+    row = {"document": a.document.id, "start": each.place[0][0][0] if each.place[0] else 0}
+    row["differs"] = each.differs
+    for part, *cells in zip(_PARTS, _cells(a, each.a), _cells(b, each.b), strict=True):
+        row[f"{part}_a"], row[f"{part}_b"] = cells
+    return row
+
+
+def _cells(entry: Entry, r: Relation | None) -> tuple[str, ...]:
+    if r is None:
+        return ("",) * len(_PARTS)
+    spans = (r.connective_text, r.arg1_text, r.arg2_text)
+    return (r.type or "", "; ".join(r.full_senses), *spans, entry.status(r))

@@ -1,0 +1,142 @@
+"""Finding relations, and putting them in order or drawing a sample, in flat memory."""
+
+import json
+import re
+import sqlite3
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from hf_discourse.core.document import Relation
+from hf_discourse.core.excerpts import context_of
+from hf_discourse.core.spans import hull
+from hf_discourse.errors import DiscourseError
+from hf_discourse.exploring.connectives import key_of
+from hf_discourse.exploring.filters import Filters
+from hf_discourse.exploring.sampling import reservoir
+from hf_discourse.exploring.sources import Entry
+
+Order = Literal["text", "before", "after", "connective", "type", "sense", "score"]
+# Marks sort after every letter, so ç follows c, and ı is put between h and i.
+_ALPHABETIC = str.maketrans({"ı": "h\uffff", "\u0307": None})
+
+
+class Hit(NamedTuple):
+    """A line of the concordance. With no connective, the line parts where Arg2 starts."""
+
+    document: str
+    before: str
+    connective: str
+    after: str
+    type: str
+    sense: str
+    score: float | None
+    arg1: str
+    arg2: str
+    start: int
+    status: str
+    meta: Mapping[str, Any]
+
+
+_SORT_KEYS: dict[str, Callable[[Hit], str | float]] = {
+    "before": lambda hit: _alphabetic(" ".join(reversed(_words(hit.before)))),
+    "after": lambda hit: _alphabetic(" ".join(_words(hit.after))),
+    "connective": lambda hit: _alphabetic(key_of(hit.connective)),
+    "type": lambda hit: hit.type,
+    "sense": lambda hit: hit.sense,
+    "score": lambda hit: 2.0 if hit.score is None else hit.score,
+}
+
+
+@dataclass
+class Search:
+    filters: Filters
+    arg1: str | None = None
+    arg2: str | None = None
+    either: str | None = None
+    regex: bool = False
+    context: int = 60
+    order: Order = "text"
+    sample: int | None = None
+    seed: int = 0
+    statuses: Counter[str] = field(default_factory=Counter)
+    """Of every match, sampled or not. It is whole once the hits have all been taken."""
+
+    def hits(self, entries: Iterable[Entry]) -> Iterator[Hit]:
+        matches = self._matches(entries)
+        found = (
+            iter(reservoir(matches, self.sample, self.seed, self._hit))
+            if self.sample
+            else map(self._hit, matches)
+        )
+        return found if self.order == "text" else _sorted(found, _SORT_KEYS[self.order])
+
+    def _matches(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Relation]]:
+        arg1, arg2, either = map(self._finder, (self.arg1, self.arg2, self.either))
+        for entry in self.filters.documents(entries):
+            for r in self.filters.relations(entry):
+                if (arg1 and not arg1(r.arg1_text)) or (arg2 and not arg2(r.arg2_text)):
+                    continue
+                if not either or either(r.arg1_text) or either(r.arg2_text):
+                    self.statuses[entry.status(r)] += 1
+                    yield entry, r
+
+    def _finder(self, wanted: str | None) -> Callable[[str], object] | None:
+        """Ignoring case, `re` takes I, İ, ı and i for one letter."""
+        if wanted is None:
+            return None
+        wanted = unicodedata.normalize("NFC", wanted)
+        try:
+            source = wanted if self.regex else r"\s+".join(map(re.escape, wanted.split()))
+            pattern = re.compile(source.replace("'", "['’]") if not self.regex else source, re.I)
+        except (re.error, OverflowError, RecursionError) as error:
+            raise DiscourseError(f"{wanted!r} is not a regular expression: {error}") from None
+        return lambda text: pattern.search(unicodedata.normalize("NFC", text))
+
+    def _hit(self, match: tuple[Entry, Relation]) -> Hit:
+        entry, relation = match
+        text = entry.document.text
+        if relation.connective:
+            start, end = hull(relation.connective)
+        else:
+            start = end = (relation.arg2 or relation.arg1 or ((0, 0),))[0][0]
+        before, after = context_of(text, start, end, self.context)
+        return Hit(
+            entry.document.id,
+            before,
+            relation.connective_text,
+            after,
+            relation.type or "",
+            "; ".join(relation.full_senses),
+            relation.score,
+            relation.arg1_text,
+            relation.arg2_text,
+            start,
+            entry.status(relation),
+            entry.document.meta,
+        )
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", unicodedata.normalize("NFC", text))
+
+
+def _alphabetic(text: str) -> str:
+    apart = unicodedata.normalize("NFD", text.lower())
+    return apart if apart.isascii() else apart.translate(_ALPHABETIC)
+
+
+def _sorted(hits: Iterable[Hit], key: Callable[[Hit], str | float]) -> Iterator[Hit]:
+    """SQLite sorts on disk what does not fit in memory."""
+    try:
+        with closing(sqlite3.connect("")) as store:
+            store.execute("CREATE TABLE hits (key, hit)")
+            rows = ((key(hit), json.dumps(hit)) for hit in hits)
+            store.executemany("INSERT INTO hits VALUES (?, ?)", rows)
+            for (hit,) in store.execute("SELECT hit FROM hits ORDER BY key, rowid"):
+                yield Hit(*json.loads(hit))
+    except sqlite3.OperationalError as error:
+        raise DiscourseError(f"cannot sort in the temporary folder: {error}") from None
