@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from hf_discourse.core.document import Document
-from hf_discourse.errors import DiscourseError, first_line
+from hf_discourse.errors import DiscourseError, first_line, remark
 from hf_discourse.formats.row_documents import Columns, row_documents
 from hf_discourse.formats.tables.cells import plain
 from hf_discourse.formats.tables.reading import TABLE_SUFFIXES
@@ -40,7 +40,7 @@ class DatasetSource:
     def read(
         self, columns: Columns, reject: Callable[[DiscourseError], None]
     ) -> Iterator[Document]:
-        return row_documents(self._checked(columns), self.name, columns, reject)
+        return row_documents(self._checked(columns), self.name, columns, reject, remark)
 
     def _checked(self, columns: Columns) -> Rows:
         for number, row in enumerate(self._rows(), start=1):

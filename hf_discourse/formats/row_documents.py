@@ -31,14 +31,25 @@ def row_documents(
     name: str,
     columns: Columns,
     reject: Callable[[DiscourseError], None],
+    note: Callable[[str], None],
     from_sheet: bool = False,
 ) -> Iterator[Document]:
     """In a sheet, a number may be a text, and the column of ids may be `ID` or `Id`."""
+    first_empty = empty = 0
     for number, row in rows:
         try:
-            yield _document(row, f"{name}:{number}", columns, from_sheet)
+            document = _document(row, f"{name}:{number}", columns, from_sheet)
         except DiscourseError as error:
             reject(error)
+            continue
+        if from_sheet and not document.text.strip():
+            first_empty, empty = first_empty or number, empty + 1
+        yield document
+    if empty:  # such as a row of totals, or a column that is not the one that was meant
+        more = f" and in {empty - 1} more" * (empty > 1)
+        note(
+            f"{name}:{first_empty}: {columns.text!r} is empty in this row{more}"
+        )
 
 
 def _document(row: dict[str, Any], place: str, columns: Columns, from_sheet: bool) -> Document:

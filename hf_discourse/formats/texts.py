@@ -130,7 +130,9 @@ def _read(request: Request, reading: Reading) -> Iterator[Document]:
         yield from read_documents(request, label)
     else:
         rows = read_rows(request, kind)
-        yield from row_documents(rows, label, reading.columns, request.reject, kind in _SHEETS)
+        yield from row_documents(
+            rows, label, reading.columns, request.reject, request.note, kind in _SHEETS
+        )
 
 
 def _read_plain(
@@ -146,7 +148,7 @@ def _read_plain(
             rest = numbered_lines(stream, request.name, len(head) + 1)
             lines = chain(enumerate((line.removeprefix(BOM) for line in head), start=1), rest)
             rows = json_rows.from_lines(lines, request)
-            yield from row_documents(rows, label, columns, request.reject)
+            yield from row_documents(rows, label, columns, request.reject, request.note)
             return
         text = opening + stream.read(LONGEST_TEXT + 1)
     check_readable(text, request.name, 1, request.encoding)

@@ -48,6 +48,9 @@ def check_encoding(encoding: str) -> None:
 def check_readable(text: str, name: str, line: int, encoding: str) -> None:
     if bad := UNREADABLE.search(text):
         line += text.count("\n", 0, bad.start())
+        if bad[0] == "\0":
+            problem = f"holds a NUL character; take it out, or {NAME_THE_ENCODING}"
+            raise error_at(name, line, problem)
         raise error_at(name, line, f"not plain text in {encoding}; {NAME_THE_ENCODING}")
 
 

@@ -10,6 +10,7 @@ import pytest
 from hf_discourse import Document, Relation, load_corpus
 from hf_discourse.formats import csv as csv_format
 from hf_discourse.formats import terminal
+from hf_discourse.formats.tables.reading import read_table
 
 from support import BECAUSE, BIN, run, sample_texts
 
@@ -160,3 +161,44 @@ def test_the_installed_command_writes_utf8_in_any_locale(checkpoint):
     words = (BIN / "hf-discourse", "parse", "--model", checkpoint, "-q")
     result = run(*words, stdin=TURKISH, env={"PYTHONIOENCODING": "ascii"})
     assert result.records[0]["text"] == TURKISH and result.err == ""
+
+
+def test_a_table_goes_in_and_its_columns_come_out(parse, tmp_path):
+    (tmp_path / "a.csv").write_text(f"student;essay;level\n007;{BECAUSE};B1\n008;;B2\n")
+    columns = ("--column", "essay", "--id-column", "student")
+    assert parse(tmp_path / "a.csv", *columns, "-o", tmp_path / "b.xlsx").code == 0
+    ((_, row),) = read_table(tmp_path / "b.xlsx")
+    assert (row["document"], row["connective"], row["level"]) == ("007", "because", "B1")
+    records = parse("--dataset", tmp_path / "a.csv", *columns).records
+    assert [(r["meta"], len(r["relations"])) for r in records] == [
+        ({"level": "B1"}, 1),
+        ({"level": "B2"}, 0),
+    ]
+
+
+def test_nothing_that_is_read_is_written_over(parse, cli, checkpoint, tmp_path, monkeypatch):
+    for name in ("a.parquet", "a.jsonl", "c.rels", "c.tok", "config.json"):
+        (tmp_path / name).write_text("kept")
+    monkeypatch.chdir(tmp_path)
+    parse("--dataset", "a.parquet", "-o", "a.parquet").refused("also an input")
+    parse("--dataset", ".", "-o", "a.jsonl").refused("also an input")
+    cli("parse", "--text", "a", "--model", ".", "-o", "config.json").refused("also an input")
+    cli("predict", "c.rels", "-o", "c.tok", "--model", checkpoint).refused("also an input")
+    with (tmp_path / "a.jsonl").open() as stream:
+        monkeypatch.setattr(sys, "stdin", stream)
+        parse("-o", "a.jsonl").refused("also an input")
+    assert {path.read_text() for path in tmp_path.iterdir()} == {"kept"}
+
+
+def test_colour_codes_hide_nothing(parse):
+    text = BECAUSE.replace("because", "\x1b[01;31mbecause\x1b[0m")
+    result = parse("--text", text, "--format", "csv")
+    assert '"because"' in result.out and "\x1b" not in result.out
+
+
+def test_a_whole_table_is_not_taken_for_texts(parser):
+    dataset = datasets.Dataset.from_dict({"text": [BECAUSE]})
+    for table in (dataset, dataset.to_pandas(), dataset.to_dict()):
+        with pytest.raises(TypeError, match="give a column"):
+            parser.pipe(table)
+        assert next(parser.pipe(table["text"])).text == BECAUSE

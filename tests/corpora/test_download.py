@@ -1,6 +1,8 @@
 import hashlib
+import tarfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,6 +17,14 @@ from support import free_port, pipe_row, serving, train_tiny
 class Files(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
+
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        if not (refusal := self.server.refuse(self.path)):
+            return super().do_GET()
+        self.send_response(refusal[0])
+        self.send_header("Retry-After", refusal[1])
+        self.end_headers()
 
     def copyfile(self, source, target):
         data = source.read()
@@ -37,7 +47,7 @@ def mirror(tmp_path, monkeypatch):
     for module in (download, loading):
         monkeypatch.setattr(module, "source_files", lambda _: files)
     with serving(partial(Files, directory=tmp_path / "mirror")) as server:
-        server.files = files
+        server.files, server.asked, server.refuse = files, [], lambda _: None
         monkeypatch.setenv("HF_DISCOURSE_MIRROR", server.url)
         monkeypatch.setenv("HF_DISCOURSE_DATA", str(tmp_path / "data"))
         yield server
@@ -86,6 +96,7 @@ def test_only_open_corpora_can_be_downloaded(cli):
 
 def test_the_real_corpora_match_their_checksums(corpora, cli, tmp_path):
     with serving(partial(Files, directory=corpora)) as server:
+        server.asked, server.refuse = [], lambda _: None
         assert cli("data", "download", "--mirror", server.url, "--data-dir", tmp_path).code == 0
     wanted = {file.under(tmp_path) for name in OPEN_CORPORA for file in source_files(name)}
     assert {path for path in tmp_path.rglob("*") if path.is_file()} == wanted
@@ -105,3 +116,25 @@ def test_the_banks_texts_come_from_several_repositories(corpora, cli, tmp_path):
     assert (
         load_corpus("bank-fr", tmp_path / "data").splits == load_corpus("bank-fr", corpora).splits
     )
+
+
+def test_a_busy_server_is_given_the_pause_that_it_asks_for(mirror, cli, monkeypatch):
+    naps, refusals = [], [(429, "30"), (503, "")]
+    clock = SimpleNamespace(monotonic=lambda: sum(naps), sleep=naps.append)
+    monkeypatch.setattr(patient_client, "time", clock)
+    mirror.refuse = lambda path: "/Raw16/tokens/9.txt" in path and refusals and refusals.pop()
+    assert cli("data", "download", "chinese-ted").code == 0
+    assert not refusals and sum(naps) >= 30
+
+
+@pytest.mark.parametrize("small", [True, False])
+def test_an_archive_stands_for_many_requests(mirror, cli, tmp_path, monkeypatch, small):
+    with tarfile.open(tmp_path / "mirror" / "all.tar.gz", "w:gz") as archive:
+        archive.add(tmp_path / "mirror" / "chinese-ted", "repository-commit")
+    monkeypatch.delenv("HF_DISCOURSE_MIRROR")
+    monkeypatch.setattr(download, "GITHUB", mirror.url + "/{folder}/{path}")
+    monkeypatch.setattr(download, "GITHUB_ARCHIVE", mirror.url + "/all.tar.gz")
+    monkeypatch.setattr(download, "_SMALL", ["chinese-ted"] * small)
+    mirror.refuse = lambda path: path.endswith(".txt") and (429, "3600")
+    assert cli("data", "download", "chinese-ted").code == 0
+    assert (len(mirror.asked) == 1) == small and len(load_corpus("chinese-ted")["test"]) == 5

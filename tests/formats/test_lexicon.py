@@ -19,3 +19,9 @@ def test_a_lexicon_finds_phrases_suffixes_and_halves(tmp_path):
     xml.write_text("<dimlex>\n<orth></dimlex>")
     with pytest.raises(DiscourseError, match=r"lexicon\.xml:2: not valid XML"):
         read_lexicon(xml)
+
+
+@pytest.mark.parametrize(("name", "mark"), [("a.tsv", "\t"), ("a.csv", ","), ("a.CSV", ";")])
+def test_a_table_gives_its_first_column(tmp_path, name, mark):
+    (tmp_path / name).write_text(f"Connective{mark}uses\nçünkü{mark}12\n", encoding="utf-8")
+    assert read_lexicon(tmp_path / name).phrases == {"çünkü"}

@@ -5,6 +5,7 @@ import time
 import pytest
 
 from hf_discourse import load_corpus
+from hf_discourse.storage.workspaces import sole_writer
 
 from support import BIN, run, sample_texts, train_tiny, two_processes
 
@@ -75,3 +76,30 @@ def test_shards_of_another_model_or_input_are_refused(cli, words, source, encode
     cli(*words, *out).refused("another input")
     cli(*words, "-o", tmp_path).refused("other than shards")
     cli("parse", "-", *out).refused("read twice")
+
+
+def test_meta_is_kept_and_is_part_of_the_input(cli, words, source, tmp_path):
+    source.write_text('{"text": "a", "level": "01"}\n')
+    out, shard = ("-o", f"{tmp_path}/out/"), tmp_path / "out" / "part-000000.jsonl"
+    cli(*words, *out)
+    assert json.loads(shard.read_text())["meta"] == {"level": "01"}
+    source.write_text('{"text": "a", "level": "02"}\n')
+    cli(*words, *out).refused("another input's meta")
+    identity = json.loads((run_file := tmp_path / "out" / ".run.json").read_text())
+    del identity["input's meta"]  # as the first release wrote it
+    run_file.write_text(json.dumps(identity))
+    shard.unlink()
+    result = cli(*words, *out)
+    assert result.code == 0 and "begun without meta" in result.err
+    assert "meta" not in json.loads(shard.read_text())
+
+
+def test_an_emptied_shard_is_made_again_by_one_run_at_a_time(cli, words, source, tmp_path):
+    source.write_text('{"text": "a"}\n')
+    out, shard = ("-o", f"{tmp_path}/out/"), tmp_path / "out" / "part-000000.jsonl"
+    cli(*words, *out)
+    whole = shard.read_text()
+    shard.write_text("")
+    with sole_writer(tmp_path / "out", ".lock-0"):
+        cli(*words, *out).refused("another run is writing there")
+    assert cli(*words, *out).code == 0 and shard.read_text() == whole

@@ -18,7 +18,7 @@ from hf_discourse.storage.files import BOM
 from hf_discourse.storage.streams import check_readable, numbered_lines, open_text
 
 _SEPARATORS = ",;\t|"
-_NO_SEPARATOR = "\0"  # which no readable line holds
+_NO_SEPARATOR = "\ud800"  # which no readable line holds
 _HEAD_LINES, _HEAD_CHARACTERS = 200, 1_000_000
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _SIGNED_NUMBER = re.compile(r"[+-][0-9]+([.,][0-9]+)?")
@@ -61,7 +61,9 @@ def _inert(text: str) -> str:
 
 def _readable(stream: TextIO, request: Request) -> Iterator[tuple[int, str]]:
     for number, line in numbered_lines(stream, request.name):
-        check_readable(line, request.name, number, request.encoding)
+        # A stray NUL spoils its own row only. UTF-16 has one in its very first line.
+        checked = line if number == 1 else line.replace("\0", "")
+        check_readable(checked, request.name, number, request.encoding)
         yield number, line
 
 
@@ -133,10 +135,14 @@ def _records(
             cells, problem = [], _explain(error)
         number, line = taken[0]
         if separator in ("\t", _NO_SEPARATOR) and _is_unquoted(taken, problem, header):
+            if not problem:
+                request.note(f"{request.name}:{number}: its quote is taken for a part of the text")
             cells, problem = line.rstrip("\r\n").split(separator), None
             again.extendleft(reversed(taken[1:]))
         if problem and len(taken) > 1:  # where the next row starts is not known
             raise error_at(request.name, number, problem)
+        if any("\0" in text for _, text in taken):
+            problem = "holds a NUL character; take it out"
         # In a table of one column, `""` is an empty cell and not an empty row.
         if not (problem or grid.filled(cells) or (len(header) == 1 and line.strip() == '""')):
             continue
@@ -160,7 +166,12 @@ def _is_unquoted(taken: list[tuple[int, str]], problem: str | None, header: Sequ
         for _, line in taken
         if line.strip()
     )
-    return whole_rows and (bool(problem) or len(taken) > 1)
+    if problem or not whole_rows:
+        return whole_rows
+    # Sound either way. A quoted cell's own tabs indent its lines, and its own quotes are doubled.
+    lines = [line for _, line in taken]
+    is_cell = any(line[0].isspace() or '""' in line for line in lines)
+    return len(lines) > 1 and not is_cell and "".join(lines).count('"') == 2
 
 
 def _explain(error: csv.Error) -> str:

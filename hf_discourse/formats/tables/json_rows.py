@@ -13,6 +13,7 @@ from hf_discourse.storage.files import BOM, parse_json
 from hf_discourse.storage.streams import (
     check_readable,
     check_whole_size,
+    format_suffix,
     numbered_lines,
     open_text,
 )
@@ -47,6 +48,7 @@ def from_lines(lines: Lines, request: Request) -> Rows:
     if "\0" in first[:4]:  # UTF-16 or binary, so every other line would fail as well
         check_readable(first, request.name, head[0][0], request.encoding)
     is_array = first.startswith("[") and (len(head) == 1 or not first.endswith("]"))
+    is_array |= not first.startswith("{") and format_suffix(request.path) == ".json"
     goes_on = first.endswith(("{", "[", ",")) and not head[-1][1].startswith('{"')
     is_spread = first.startswith("{") and goes_on
     lines = chain(head, lines)

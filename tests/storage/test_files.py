@@ -1,0 +1,63 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from hf_discourse import DiscourseError
+from hf_discourse.errors import reported
+from hf_discourse.storage.files import STDIN, check_not_input, staged_folder, write_text
+
+
+def test_no_name_for_an_input_can_be_written_over(tmp_path, monkeypatch):
+    (path := tmp_path / "in" / "a").parent.mkdir()
+    path.write_text("a")
+    os.link(path, tmp_path / "link")
+    with path.open("r+") as stream, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdin", stream)
+        patch.setattr(sys, "stdout", stream)
+        cases = [(tmp_path / "link", path), (path, path.parent), (path, STDIN), (None, path)]
+        for target, source in cases:
+            with pytest.raises(DiscourseError, match="also an input"):
+                check_not_input(target, [source])
+        check_not_input(path.with_name("b"), [path.parent, STDIN])
+
+
+def test_the_next_run_clears_what_a_kill_left(tmp_path):
+    (tmp_path / ".partial-a[1].csv-0a1b2c3d" / "draft").mkdir(parents=True)
+    (tmp_path / ".partial-a[1].csv-0a1b2c3d.lock").touch()
+    write_text(tmp_path / "a[1].csv", "a")
+    assert [path.name for path in tmp_path.iterdir()] == ["a[1].csv"]
+
+
+def test_a_second_run_into_a_folder_is_refused_and_spoils_nothing(tmp_path):
+    with staged_folder(tmp_path / "out") as draft:
+        (draft / "a").touch()
+        with pytest.raises(DiscourseError, match="another run"), staged_folder(tmp_path / "out"):
+            pass
+    assert [path.name for path in tmp_path.rglob("*")] == ["out", "a"]
+
+
+def test_an_empty_folder_is_filled_where_it_cannot_be_replaced(tmp_path, monkeypatch):
+    def as_on_windows(*_):
+        raise PermissionError(13, "Access is denied")
+
+    (tmp_path / "out").mkdir()
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with staged_folder(tmp_path / "out") as draft:
+        (draft / "a").write_text("work")
+    assert (tmp_path / "out" / "a").read_text() == "work"
+
+
+@pytest.mark.parametrize(
+    ("error", "words", "status"),
+    [
+        (Exception("I/O error: No space left on device (os error 28)"), "make room", 1),
+        (KeyboardInterrupt(), "interrupted", 130),
+    ],
+)
+def test_a_full_disk_and_an_interruption_get_one_line(capsys, error, words, status):
+    with pytest.raises(SystemExit) as stop, reported():
+        raise error
+    (line,) = capsys.readouterr().err.splitlines()
+    assert words in line and stop.value.code == status
