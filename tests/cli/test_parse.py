@@ -26,6 +26,7 @@ def test_the_record(parse):
     result = parse("--text", BECAUSE)
     (relation,) = result.records[0]["relations"]
     assert 0 < relation.pop("score") <= 1 and result.err == ""
+    assert 0 < relation.pop("connective_score") <= 1 and relation.pop("level3") is None
     assert relation == {
         "type": "Explicit",
         "connective": [[25, 32]],
