@@ -47,9 +47,7 @@ def row_documents(
         yield document
     if empty:  # such as a row of totals, or a column that is not the one that was meant
         more = f" and in {empty - 1} more" * (empty > 1)
-        note(
-            f"{name}:{first_empty}: {columns.text!r} is empty in this row{more}"
-        )
+        note(f"{name}:{first_empty}: {columns.text!r} is empty in this row{more}")
 
 
 def _document(row: dict[str, Any], place: str, columns: Columns, from_sheet: bool) -> Document:

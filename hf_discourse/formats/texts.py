@@ -81,7 +81,7 @@ def read_texts(
             for document in _read(request, reading):
                 begun = True
                 if source.subfolder:
-                    meta = {"subfolder": source.subfolder, **document.meta}
+                    meta = {"subfolder": _spelt(source.subfolder), **document.meta}
                     document = replace(document, meta=meta)
                 yield document
         except NoColumnError as error:
@@ -109,6 +109,11 @@ def given_text(text: str, id: str) -> Document:
     return Document(id, text)
 
 
+def _spelt(name: str) -> str:
+    """A file's name need not be UTF-8, but a record must."""
+    return name.encode(errors="backslashreplace").decode()
+
+
 def _read(request: Request, reading: Reading) -> Iterator[Document]:
     path = request.path
     kind: str = "jsonl" if reading.format == "json" else reading.format
@@ -116,7 +121,7 @@ def _read(request: Request, reading: Reading) -> Iterator[Document]:
         raise DiscourseError(f"{path}: {problem}")
     if kind == "auto" and (suffix := format_suffix(path)):
         kind = KINDS.get(suffix, "text")
-    label = source_name(path).encode(errors="backslashreplace").decode()
+    label = _spelt(source_name(path))
     if kind in ("auto", "text"):
         yield from _read_plain(request, label, reading.columns, may_be_json=kind == "auto")
     elif kind in _DOCUMENTS:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -26,8 +26,6 @@ class Inputs:
 
     @cached_property
     def sources(self) -> list[Source]:
-        if self.dataset and self.dataset.file:
-            return list_sources([*self.paths, self.dataset.file], remark)
         if self.texts or self.paths or self.dataset:
             return list_sources(self.paths, remark)
         if sys.stdin.isatty():
@@ -36,7 +34,8 @@ class Inputs:
 
     @property
     def files(self) -> list[Path]:
-        return [source.path for source in self.sources]
+        named = [self.dataset.file] if self.dataset and self.dataset.file else []
+        return [source.path for source in self.sources] + named
 
     @property
     def places(self) -> list[Path]:
@@ -61,5 +60,9 @@ class Inputs:
         for number, text in enumerate(self.texts, start=1):
             yield given_text(text, f"text-{number}" if len(self.texts) > 1 else "text")
         yield from read_texts(self.sources, self.reading, reject, note)
-        if self.dataset and not self.dataset.file:
+        if self.dataset and (file := self.dataset.file):
+            yield from read_texts(
+                [Source(file)], replace(self.reading, format="auto"), reject, note
+            )
+        elif self.dataset:
             yield from self.dataset.read(self.reading.columns, reject)

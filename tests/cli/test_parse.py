@@ -8,9 +8,9 @@ import datasets
 import pytest
 
 from hf_discourse import Document, Relation, load_corpus
-from hf_discourse.formats import csv as csv_format
 from hf_discourse.formats import terminal
 from hf_discourse.formats.tables.reading import read_table
+from hf_discourse.formats.tables.writing import stream_table
 
 from support import BECAUSE, BIN, run, sample_texts
 
@@ -137,7 +137,7 @@ def test_text_stays_text_in_a_spreadsheet_and_a_terminal():
     text = "=SUM(A1) [red]x \x1b[2J"
     relation = Relation("Implicit", (), ((0, 8),), ((9, len(text)),), score=1.0)
     sheet, screen = io.StringIO(), io.StringIO()
-    csv_format.write_documents([Document("@id", text, (relation,))], sheet)
+    stream_table(sheet, (), Document("@id", text, (relation,)).to_rows(), "csv")
     terminal.write_documents([Document("\x1b]0;", text, (relation,))], screen)
     row = list(csv.reader(sheet.getvalue().splitlines()))[1]
     assert (row[0], row[4]) == ("'@id", "'=SUM(A1)")

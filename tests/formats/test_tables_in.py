@@ -146,3 +146,8 @@ def test_any_file_can_be_read_as_it_stands(tmp_path):
     assert read(tmp_path / "a.csv", CSV, format="text").text == CSV
     assert read(tmp_path / "a.txt", SAVED["a.tsv"], format="csv").rows == ROWS
     assert "--input-format csv" in read(tmp_path / "a.txt").notes[0]
+
+
+def test_half_an_emoji_in_another_field_costs_no_row(tmp_path):
+    line = '{"id": 1, "text": "a", "user": "b\\ud83d"}'
+    assert read(tmp_path / "a.jsonl", line).rows == [("1", "a", {"user": "b\ufffd"})]

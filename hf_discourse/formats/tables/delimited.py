@@ -46,8 +46,10 @@ def write_rows(
 ) -> None:
     stream.write(BOM)  # without it, Excel does not read the file as UTF-8
     # Quoting every text keeps it in one cell where the spreadsheet also splits at semicolons.
-    quoting = csv.QUOTE_NONNUMERIC if separator == "," else csv.QUOTE_MINIMAL
-    writer = csv.writer(stream, delimiter=separator, quoting=quoting)
+    is_csv = separator == ","
+    writer = csv.writer(
+        stream, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC if is_csv else csv.QUOTE_MINIMAL
+    )
     for row in chain([header], rows):
         writer.writerow(_inert(cell) if isinstance(cell, str) else cell for cell in row)
 

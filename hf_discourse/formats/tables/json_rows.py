@@ -1,6 +1,7 @@
 """JSON Lines and JSON arrays: one object a row."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from io import BufferedReader
 from itertools import chain
@@ -19,6 +20,7 @@ from hf_discourse.storage.streams import (
 )
 
 Lines = Iterator[tuple[int, str]]
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _MOST_WITHOUT_COLUMN = 100  # rows at the start, before the column is taken to be misnamed
 
 
@@ -84,11 +86,10 @@ def _objects(values: Iterable[tuple[int, Any]], request: Request) -> Rows:
     held: list[DiscourseError] | None = []
     for number, value in values:
         try:
-            row = _checked(value)
+            row = _checked(value, request)
         except ValueError as problem:
             request.reject(error_at(request.name, number, problem))
             continue
-        row = dict(zip(request.respell(row), row.values(), strict=True))
         if all(column in row for column in request.columns):
             for error in held or ():
                 request.reject(error)
@@ -104,13 +105,17 @@ def _objects(values: Iterable[tuple[int, Any]], request: Request) -> Rows:
         raise held[0]
 
 
-def _checked(value: Any) -> dict[str, Any]:
+def _checked(value: Any, request: Request) -> dict[str, Any]:
+    """Half of an emoji, as a cut tweet has, is replaced in a field that is only carried along."""
     if not isinstance(value, dict):
         raise ValueError('expected an object, such as {"text": "..."}')
     try:
-        json.dumps(row := plain(value), ensure_ascii=False).encode()
-    except UnicodeEncodeError:
-        raise ValueError("holds half of a surrogate pair, which is not a character") from None
+        row = dict(zip(request.respell(value), plain(value).values(), strict=True))
+        if not _SURROGATE.search(written := json.dumps(row, ensure_ascii=False)):
+            return row
     except RecursionError:
         raise ValueError("JSON is nested too deeply") from None
-    return row
+    mended = json.loads(_SURROGATE.sub("\ufffd", written))
+    if any(mended.get(column) != row.get(column) for column in request.columns):
+        raise ValueError("holds half of a surrogate pair, which is not a character")
+    return mended

@@ -14,9 +14,9 @@ from hf_discourse.errors import DiscourseError
 from hf_discourse.evaluation.bootstrap import interval
 from hf_discourse.evaluation.figures import HEADLINE, TITLES, headline, item_count
 from hf_discourse.evaluation.predictions import Predictions
-from hf_discourse.formats.csv import write_rows
 from hf_discourse.formats.lexicon import Lexicon
 from hf_discourse.formats.pages.rendering import render_page
+from hf_discourse.formats.tables.delimited import write_rows
 from hf_discourse.modeling.model import HeadedEncoder
 from hf_discourse.research.analysis import plots, similarity
 from hf_discourse.research.analysis.connectives import FACTORS, group_connectives, score_connectives
