@@ -60,7 +60,7 @@ def draw_rates(rates: Rates, most_items: int, question: Question, caution: str) 
         axes.set_yticks(range(len(lines)), list(map(_label, lines)))
         axes.set(xlabel=f"Per {PER:,} {rates.unit}", ylim=(len(lines) - 0.5, -0.5))
         axes.set_xlim(left=0)
-        axes.tick_params(axis="y", length=0)
+        axes.tick_params(axis="y", length=0, pad=7)
         if len(series) > 1:
             figure.legend(
                 handles,

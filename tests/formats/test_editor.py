@@ -115,6 +115,11 @@ def test_doubt_orders_the_steps_and_undo_takes_back_each_change(page, save):
     assert warns_on_leaving(page) and save() == DOCUMENTS
 
 
+def test_passing_through_other_types_loses_nothing(page, save):
+    press(page, "n t End Home ArrowDown ArrowDown Enter")
+    assert save()[0].relations[0] == replace(SO, type="AltLex", score=None, edited=True)
+
+
 def test_work_survives_a_reload_and_warns_until_it_is_saved(page, save):
     press(page, "n Delete x")
     page.reload()

@@ -3,7 +3,7 @@
 import { byId, documentAt, documents, say } from "./data.js";
 import { handlesOf, light, refresh } from "./drawing.js";
 import { isShown } from "./filters.js";
-import { anchorOf, describe, problemOf } from "./relations.js";
+import { anchorOf, describe, placeOf, problemOf } from "./relations.js";
 
 export const holding = new EventTarget();
 const HINT = byId("details").textContent;
@@ -71,7 +71,7 @@ export function step(way) {
   const keyOf = ({ doc, relation }) => [
     byDoubt ? (relation.rank ?? Infinity) : 0,
     doc.index,
-    anchorOf(relation),
+    placeOf(relation),
     relation.number,
   ];
   const precedes = (a, b) => {

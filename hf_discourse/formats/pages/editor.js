@@ -21,16 +21,24 @@ function amend(fields) {
   const amended = { ...relation, ...fields };
   if (JSON.stringify(amended) === JSON.stringify(relation)) return;
   Object.assign(amended, { score: null, connective_score: null, edited: true });
-  if (fields.senses) amended.source_senses = undefined;
+  if (`${fullSenses(amended)}` !== `${fullSenses(relation)}`) amended.source_senses = undefined;
   change([doc, { relations: doc.relations.map((r) => (r === relation ? amended : r)) }]);
   if (document.activeElement === document.body)
     handlesOf(doc, amended)[0].focus({ preventScroll: true });
 }
 
+/** What a type cannot have is put aside, since the arrow keys pass through every type. */
 function setType(type) {
-  const senses = scheme.senseless.includes(type) ? { senses: [], level3: null } : {};
-  const connective = scheme.signalled.includes(type) ? {} : { connective: [], unattached: false };
-  amend({ type, ...senses, ...connective });
+  const { relation } = current();
+  const { connective, unattached, senses, level3 } = relation;
+  const spare = {
+    signal: connective.length ? { connective, unattached } : relation.spare?.signal,
+    sense: senses.length ? { senses, level3 } : relation.spare?.sense,
+  };
+  const sense = scheme.senseless.includes(type) ? { senses: [], level3: null } : spare.sense;
+  const signalled = scheme.signalled.includes(type);
+  const signal = signalled ? spare.signal : { connective: [], unattached: false };
+  amend({ type, spare, ...sense, ...signal });
 }
 
 function setSenses() {

@@ -18,8 +18,11 @@ export function anchorOf(relation) {
   return (relation.connective[0] ?? relation.arg2[0] ?? relation.arg1[0] ?? [relation.at ?? 0])[0];
 }
 
+/** At one place, a label stands before a connective. */
+export const placeOf = (relation) => anchorOf(relation) + (relation.connective.length ? 0.5 : 0);
+
 export function inTextOrder(relations) {
-  return [...relations].sort((a, b) => anchorOf(a) - anchorOf(b) || a.number - b.number);
+  return [...relations].sort((a, b) => placeOf(a) - placeOf(b) || a.number - b.number);
 }
 
 export function fullSenses(relation) {

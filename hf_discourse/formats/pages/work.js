@@ -66,7 +66,7 @@ export function replay(from, to) {
 
 function recordOf(doc) {
   const ordered = isChanged(doc) ? inTextOrder(doc.relations) : doc.relations;
-  const plain = ({ number: _n, rank: _r, at: _a, unattached: _u, ...relation }) => relation;
+  const plain = ({ number: _n, rank: _r, at: _a, spare: _s, unattached: _u, ...keys }) => keys;
   const unattached = ordered.filter((r) => r.unattached).map(plain);
   const rest = JSON.stringify({
     text: doc.text,
