@@ -11,7 +11,6 @@ from hf_discourse.evaluation.counts import prf
 from hf_discourse.exploring.filters import Filters
 from hf_discourse.exploring.sources import Entry
 
-_LEVEL2 = frozenset(LEVEL2)
 MATCHED = {
     "connectives": "Connectives",
     "altlex": "AltLex signals",
@@ -34,7 +33,11 @@ class Item(NamedTuple):
     arguments: tuple[Spans, Spans]
     type: str | None
     sense: str | None
+    level3: str | None
     relation: Relation
+
+
+Pair = tuple[Item | None, Item | None]
 
 
 class Disagreement(NamedTuple):
@@ -64,15 +67,15 @@ class Agreement:
     def __init__(self, filters: Filters) -> None:
         self._filters = filters
         self._matches: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
-        self._labels: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        self._paired: Counter[tuple[Any, ...]] = Counter()
         self.statuses: tuple[Counter[str], Counter[str]] = (Counter(), Counter())
         self.documents = self.disagreements = 0
 
     def add(self, a: Entry, b: Entry) -> list[Disagreement]:
         """A layer that either side lacks is not compared."""
         layers = a.document.layers & b.document.layers
-        filters, text = self._filters, a.document.text
-        first, second = (_items(text, filters.confident(entry), layers) for entry in (a, b))
+        filters, letters = self._filters, _Letters(a.document.text)
+        first, second = (_items(letters, filters.confident(entry), layers) for entry in (a, b))
         pairs = list(_aligned(first, second))
         if filters.narrows_labels:
             first = [item for item in first if filters.takes(a, item.relation)]
@@ -83,50 +86,70 @@ class Agreement:
         for counts, entry, items in zip(self.statuses, (a, b), (first, second), strict=True):
             counts.update(entry.status(item.relation) for item in items)
         self._match(first, second, layers)
-        found = [each for x, y in pairs if (each := self._judge(x, y, layers))]
+        self._count_labels(pairs, layers)
+        found = [each for x, y in pairs if (each := _judged(x, y, layers))]
         self.disagreements += len(found)
         return sorted(found, key=lambda each: each.place)
 
     def figures(self) -> dict[str, dict[str, Any]]:
-        report = {}
+        report, labels = {}, self._labels()
         for name in MATCHED:
             both, a, b = self._matches[name]
             if a or b:
                 report[name] = {"f1": prf(both, b, a)["f1"], "a": a, "b": b, "both": both}
         for name in LABELLED:
-            if pairs := self._labels[name]:
+            if pairs := labels[name]:
                 same = sum(count for (x, y), count in pairs.items() if x == y)
                 report[name] = {"kappa": kappa(pairs), "pairs": pairs.total(), "same": same}
         return report
 
     def _match(self, first: list[Item], second: list[Item], layers: frozenset[str]) -> None:
         for name, a, b in zip(MATCHED, _keys(first, layers), _keys(second, layers), strict=True):
-            both = len(a) if a == b else (Counter(a) & Counter(b)).total()
             counts = self._matches[name]
-            counts[:] = counts[0] + both, counts[1] + len(a), counts[2] + len(b)
+            counts[0] += len(a) if a == b else _shared(a, b)
+            counts[1] += len(a)
+            counts[2] += len(b)
 
-    def _judge(self, x: Item | None, y: Item | None, layers: frozenset[str]) -> Disagreement | None:
-        if not (x and y):
-            relations = (x.relation if x else None, y.relation if y else None)
-            return Disagreement(f"only in {'A' if x else 'B'}", *relations)
-        a, b = x.relation, y.relation
-        differs = []
-        if "types" in layers and x.type and y.type:
-            self._labels["type"][x.type, y.type] += 1
-            differs += ["type"] * (x.type != y.type)
-        if "senses" in layers and x.sense and y.sense:
-            self._labels["level1"][level1(x.sense), level1(y.sense)] += 1
-            if x.sense in _LEVEL2 and y.sense in _LEVEL2:
-                self._labels["level2"][x.sense, y.sense] += 1
-            if directed := bool(a.level3 and b.level3):
-                self._labels["level3"][a.full_senses[0], b.full_senses[0]] += 1
-            differs += ["sense"] * (a.senses != b.senses or (directed and a.level3 != b.level3))
-        elif "senses" in layers and x.sense != y.sense:
-            differs.append("sense")
-        if x[:2] != y[:2]:
-            differs += ["connective"] * ("connectives" in layers and x.connective != y.connective)
-            differs += [f"Arg{n + 1}" for n in (0, 1) if x.arguments[n] != y.arguments[n]]
-        return Disagreement(", ".join(differs), a, b) if differs else None
+    def _count_labels(self, pairs: list[Pair], layers: frozenset[str]) -> None:
+        has_types, has_senses = "types" in layers, "senses" in layers
+        self._paired.update(
+            (has_types, has_senses, x.type, y.type, x.sense, y.sense, x.level3, y.level3)
+            for x, y in pairs
+            if x and y
+        )
+
+    def _labels(self) -> dict[str, Counter[tuple[str, str]]]:
+        """A pair counts at a level only if both sides have a label there."""
+        labels: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        for (has_types, has_senses, *types, a, b, way_a, way_b), count in self._paired.items():
+            if has_types and all(types):
+                labels["type"][types[0], types[1]] += count
+            if has_senses and a and b:
+                labels["level1"][level1(a), level1(b)] += count
+                if a in LEVEL2 and b in LEVEL2:
+                    labels["level2"][a, b] += count
+                if way_a and way_b:
+                    labels["level3"][f"{a}.{way_a}", f"{b}.{way_b}"] += count
+        return labels
+
+
+def _judged(x: Item | None, y: Item | None, layers: frozenset[str]) -> Disagreement | None:
+    if not (x and y):
+        relations = (x.relation if x else None, y.relation if y else None)
+        return Disagreement(f"only in {'A' if x else 'B'}", *relations)
+    a, b = x.relation, y.relation
+    if x[:-1] == y[:-1] and a.senses == b.senses:
+        return None
+    other_way = x.level3 and y.level3 and x.level3 != y.level3
+    parts = {
+        "type": "types" in layers and x.type and y.type and x.type != y.type,
+        "sense": "senses" in layers and (a.senses != b.senses or other_way),
+        "connective": "connectives" in layers and x.connective != y.connective,
+        "Arg1": x.arguments[0] != y.arguments[0],
+        "Arg2": x.arguments[1] != y.arguments[1],
+    }
+    differs = ", ".join(part for part, holds in parts.items() if holds)
+    return Disagreement(differs, a, b) if differs else None
 
 
 def kappa(pairs: Counter[tuple[str, str]]) -> float | None:
@@ -141,7 +164,9 @@ def kappa(pairs: Counter[tuple[str, str]]) -> float | None:
     return None if chance == total**2 else (same * total - chance) / (total**2 - chance)
 
 
-def _items(text: str, relations: Sequence[Relation], layers: frozenset[str]) -> list[Item]:
+def _items(
+    letters: "_Letters", relations: Sequence[Relation], layers: frozenset[str]
+) -> list[Item]:
     """Where one side marks only connectives, the other's remaining relations are no dispute."""
     has_arguments = "arguments" in layers
     if "connectives" in layers and "sites" not in layers:
@@ -150,13 +175,31 @@ def _items(text: str, relations: Sequence[Relation], layers: frozenset[str]) -> 
     return [
         Item(
             r.connective,
-            (_letters(text, r.arg1), _letters(text, r.arg2)) if has_arguments else ((), ()),
+            (letters[r.arg1], letters[r.arg2]) if has_arguments else ((), ()),
             r.type,
             r.senses[0] if r.senses else None,
+            r.level3,
             r,
         )
         for r in relations
     ]
+
+
+class _Letters(dict[Spans, Spans]):
+    """Remembers each argument of a text, since the two sides share most."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __missing__(self, spans: Spans) -> Spans:
+        return self.setdefault(spans, _letters(self._text, spans))
+
+
+def _shared(a: list[Hashable], b: list[Hashable]) -> int:
+    distinct = set(a)
+    if len(distinct) == len(a):
+        return len(distinct.intersection(b))
+    return (Counter(a) & Counter(b)).total()
 
 
 def _letters(text: str, spans: Spans) -> Spans:
@@ -193,7 +236,11 @@ def _keys(items: list[Item], layers: frozenset[str]) -> list[list[Hashable]]:
     ]
 
 
-def _aligned(first: list[Item], second: list[Item]) -> Iterator[tuple[Item | None, Item | None]]:
+def _aligned(first: list[Item], second: list[Item]) -> Iterator[Pair]:
+    spans = [item[:2] for item in first]
+    if spans == [item[:2] for item in second] and len(set(spans)) == len(spans):
+        yield from zip(first, second, strict=True)
+        return
     for likeness in _LIKENESSES:
         if not (first and second):
             break

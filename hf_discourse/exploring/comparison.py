@@ -64,7 +64,7 @@ class Comparison:
         choice = self._filters.choice()
         for a, b in self._pairs:
             self._paired += 1
-            if not choice.takes(b.fields | a.fields):
+            if choice.wanted and not choice.takes(b.fields | a.fields):
                 continue
             checked = a.document.checked or b.document.checked
             self._checked += checked

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from hf_discourse.exploring.counting import Tally
 from hf_discourse.exploring.filters import Filters
 from hf_discourse.exploring.output import MOST_PAGE_ROWS, one_line, print_rows, tell, write_page
@@ -99,8 +97,7 @@ class CountOutput:
 
     def _warnings(self) -> list[str]:
         tally, rates = self._tally, self._rates
-        identities = np.asarray(tally.documents["identity"])
-        repeats = len(identities) - len(np.unique(identities))
+        repeats = rates.repeated_documents
         conditions = {
             self._caution: self._caution,
             f"{tally.lacking_layer:,} documents are left out, as their "
@@ -118,7 +115,7 @@ class CountOutput:
         tally, rates = self._tally, self._rates
         notes = [f"Rates are per {PER:,} {rates.unit}.", self._filters.note]
         if len(rates.keys) <= _PRINTED_ITEMS:
-            for group in (row.group for row in rates.rows(0)):
+            for group in map(rates.group, rates.keys):
                 size = f"{len(group.lengths):,} documents, {group.length:,} {group.unit}."
                 size = size.replace("documents", "document") if len(group.lengths) == 1 else size
                 notes.append(f"{group.name}: {size}" if group.key else size)

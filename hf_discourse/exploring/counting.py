@@ -43,8 +43,9 @@ class Tally:
         self.question = question
         self.groups: dict[tuple[str, ...], int] = {}
         self.items = {TOTAL: 0}
-        self.documents = _Columns("group", "length", "in_characters", "identity")
-        self.cells = _Columns("document", "item", "count")
+        # Rows end to end, at eight bytes a number, where tuples would take ten times that.
+        self.documents = array("q")  # group, length, whether in characters, hash
+        self.cells = array("q")  # document, item, count
         self.statuses: Counter[str] = Counter()
         self.lacking_layer = self.with_two_senses = self.altlexes = 0
         self._spellings: dict[str, Counter[tuple[bool, str]]] = defaultdict(Counter)
@@ -67,13 +68,13 @@ class Tally:
             relations = list({r.connective: r for r in relations if r.connective}.values())
         self.statuses.update(map(entry.status, relations))
         counts = Counter(item for relation in relations for item in self._items(entry, relation))
-        number = len(self.documents["group"])
+        number = len(self.documents) // 4
         for item, count in ((TOTAL, len(relations)), *counts.items()):
-            self.cells.append(number, self.items.setdefault(item, len(self.items)), count)
+            self.cells.extend((number, self.items.setdefault(item, len(self.items)), count))
         key = tuple(entry.fields.get(name, NO_VALUE) for name in question.by)
         length, unit = length_of(document.text, question.unit)
         group = self.groups.setdefault(key, len(self.groups))
-        self.documents.append(group, length, unit != "words", hash((document.id, document.text)))
+        self.documents.extend((group, length, unit != "words", hash((document.id, document.text))))
 
     def _items(self, entry: Entry, relation: Relation) -> Iterable[str]:
         of = self.question.of
@@ -97,20 +98,6 @@ class Tally:
             return with_suffix(suffix, spelling)
         self._spellings[key := key_of(text)]["I" not in text, spelling] += 1
         return key
-
-
-class _Columns:
-    """Whole numbers at eight bytes each, where a list of tuples would take ten times that."""
-
-    def __init__(self, *names: str) -> None:
-        self._arrays = {name: array("q") for name in names}
-
-    def append(self, *values: int) -> None:
-        for column, value in zip(self._arrays.values(), values, strict=True):
-            column.append(value)
-
-    def __getitem__(self, name: str) -> "array[int]":
-        return self._arrays[name]
 
 
 def count_relations(entries: Iterable[Entry], filters: Filters, question: Question) -> Tally:

@@ -62,7 +62,7 @@ class Filters:
 
     def documents(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         choice = self.choice()
-        yield from (entry for entry in entries if not self._where or choice.takes(entry.fields))
+        yield from (entry for entry in entries if not choice.wanted or choice.takes(entry.fields))
         choice.check()
 
     def relations(self, entry: Entry) -> Sequence[Relation]:
@@ -93,7 +93,7 @@ class Choice:
     """`--where`, over one pass through the documents."""
 
     def __init__(self, wanted: Mapping[str, set[str]]) -> None:
-        self._wanted = wanted
+        self.wanted = wanted
         self._fields: dict[str, None] = {}
         self._seen: dict[str, set[str]] = {field: set() for field in wanted}
         self._found = not wanted
@@ -103,7 +103,7 @@ class Choice:
         for field, seen in self._seen.items():
             self._fields |= dict.fromkeys(fields)
             value = fields.get(field, NO_VALUE)
-            if (wanted := value in self._wanted[field]) or len(seen) <= _MOST_LISTED:
+            if (wanted := value in self.wanted[field]) or len(seen) <= _MOST_LISTED:
                 seen.add(value)
             taken &= wanted
         self._found |= taken
@@ -111,9 +111,9 @@ class Choice:
 
     def check(self) -> None:
         """A field or value that no document had is a typing slip."""
-        check_fields(self._wanted, self._fields)
+        check_fields(self.wanted, self._fields)
         for field, seen in self._seen.items():
-            if missing := self._wanted[field] - seen:
+            if missing := self.wanted[field] - seen:
                 raise DiscourseError(
                     f"no document has {field}={min(missing)}; its values are {some(sorted(seen))}"
                 )

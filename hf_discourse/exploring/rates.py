@@ -112,10 +112,10 @@ class Rates:
     def __init__(self, tally: Tally, reference: str | None = None) -> None:
         self._tally = tally
         self.labels = tally.labels()
-        self._lengths, self._in_characters, group_of = (
-            np.asarray(tally.documents[name]) for name in ("length", "in_characters", "group")
-        )
-        cells = np.column_stack([tally.cells[name] for name in ("document", "item", "count")])
+        documents = np.asarray(tally.documents).reshape(-1, 4)
+        group_of, self._lengths, self._in_characters, hashes = documents.T
+        self.repeated_documents = len(hashes) - len(np.unique(hashes))
+        cells = np.asarray(tally.cells).reshape(-1, 3)
         cells = cells[cells[:, 2] > 0]
         self._cells = cells[np.lexsort((cells[:, 1], group_of[cells[:, 0]]))]
         self._documents = np.argsort(group_of, kind="stable")
@@ -137,7 +137,7 @@ class Rates:
         places = {item: place for place, item in enumerate(items)}
         for key in self.keys:
             is_reference = self.reference and key == self.reference.key
-            group = self.reference if self.reference and is_reference else self._group(key)
+            group = self.reference if self.reference and is_reference else self.group(key)
             held = sorted(places.keys() & {0, *group.by_item}, key=places.__getitem__)
             for item in items if self.has_zeros else held:
                 yield self._rate(group, item)
@@ -163,7 +163,7 @@ class Rates:
             item, group, count, documents, rate, _interval(own if count else None), contrast
         )
 
-    def _group(self, key: tuple[str, ...]) -> Group:
+    def group(self, key: tuple[str, ...]) -> Group:
         number = self._tally.groups[key]
         documents = self._documents[slice(*self._document_ends[number : number + 2])]
         cells = self._cells[slice(*self._cell_ends[number : number + 2])].copy()
@@ -175,14 +175,12 @@ class Rates:
 
     def _reference(self, name: str | None) -> Group | None:
         if name is None:
-            return (
-                self._group(self.keys[0]) if len(self.keys) > 1 and not self.by_document else None
-            )
+            return self.group(self.keys[0]) if len(self.keys) > 1 and not self.by_document else None
         if not self._tally.question.by:
             raise DiscourseError("--reference names one of the groups of --by; give --by too")
         for key in self.keys:
             if field_text(name) in (",".join(key), ", ".join(key)):
-                return self._group(key)
+                return self.group(key)
         names = [",".join(key) for key in self.keys]
         raise DiscourseError(f"--reference {name} is not a group; the groups are {some(names)}")
 

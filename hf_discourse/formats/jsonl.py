@@ -56,8 +56,8 @@ def _identified(record: Any, default_id: str) -> dict[str, Any]:
 def from_record(record: dict[str, Any]) -> Document:
     if not _is_list_of(record.get("relations"), dict):
         raise ValueError('expected a list of objects under "relations"')
-    layers = record.get("layers", sorted(LAYERS))
-    if not _is_list_of(layers, str) or not LAYERS.issuperset(layers):
+    layers = record.get("layers", LAYERS)
+    if layers is not LAYERS and not (_is_list_of(layers, str) and LAYERS.issuperset(layers)):
         raise ValueError(f'expected "layers" to list some of {", ".join(sorted(LAYERS))}')
     relations = tuple(_relation(fields, record["text"]) for fields in record["relations"])
     uncertain = _spans(record.get("uncertain") or [], "uncertain", len(record["text"]))
@@ -89,14 +89,12 @@ def _relation(fields: dict[str, Any], text: str) -> Relation:
     if type(labels) is not list:
         raise ValueError(f"expected a list of PDTB senses, found {labels!r}")
     try:
-        senses, level3 = _senses(level3, *labels)
+        senses, level3, uncut = _senses(level3, *labels)
     except TypeError:  # a list or an object, which the cache cannot take
-        senses, level3 = _senses.__wrapped__(level3, *labels)
+        senses, level3, uncut = _senses.__wrapped__(level3, *labels)
     source_senses = get("source_senses") or ()
     if source_senses and not _is_list_of(source_senses, str):
         raise ValueError('expected a list of strings under "source_senses"')
-    if any("." in sense and to_pdtb(sense) in LEVEL1 for sense in senses):
-        source_senses = source_senses or senses  # so that what is cut to level 1 is not lost
     for key in ("score", "connective_score"):
         if (score := get(key)) is not None and (
             type(score) not in _NUMBERS or not -inf < score < inf
@@ -109,7 +107,7 @@ def _relation(fields: dict[str, Any], text: str) -> Relation:
         _spans(get("arg2"), "arg2", length),
         senses,
         get("score"),
-        tuple(source_senses),
+        tuple(source_senses or uncut),
         level3,
         get("connective_score"),
         "edited" in fields and _flag(fields, "edited"),
@@ -118,7 +116,7 @@ def _relation(fields: dict[str, Any], text: str) -> Relation:
 
 
 @lru_cache(maxsize=4096)
-def _senses(level3: Any, *labels: Any) -> tuple[tuple[str, ...], str | None]:
+def _senses(level3: Any, *labels: Any) -> tuple[tuple[str, ...], str | None, tuple[str, ...]]:
     """Cached, as a file of a million relations repeats a few dozen labels."""
     if not all(type(label) is str and to_pdtb(label) for label in labels):
         raise ValueError(f"expected a list of PDTB senses, found {list(labels)!r}")
@@ -126,7 +124,9 @@ def _senses(level3: Any, *labels: Any) -> tuple[tuple[str, ...], str | None]:
     level3 = level3 or next(map(to_level3, labels), None)
     if level3 and level3 not in LEVEL3.get(senses[0] if senses else "", ()):
         raise ValueError(f"{level3!r} is not a level 3 of the first sense in {list(labels)!r}")
-    return senses, level3
+    # The labels themselves are kept where cutting one to level 1 would lose it.
+    is_cut = any("." in label and to_pdtb(label) in LEVEL1 for label in labels)
+    return senses, level3, labels if is_cut else ()
 
 
 def _flag(fields: dict[str, Any], key: str) -> bool:
@@ -147,9 +147,8 @@ def _spans(value: Any, key: str, text_length: int) -> Spans:
             problem = f"runs past the end of the text ({text_length} characters)"
             raise ValueError(f"{key} {value} {problem}")
         spans.append((start, end))
-    spans.sort()
-    return tuple(spans)
+    return tuple(spans if len(spans) == 1 else sorted(spans))
 
 
 def _is_list_of(value: Any, kind: type) -> bool:
-    return isinstance(value, list) and all(type(item) is kind for item in value)
+    return isinstance(value, list) and {kind}.issuperset(map(type, value))

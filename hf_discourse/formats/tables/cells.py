@@ -36,6 +36,8 @@ def plain(value: Any) -> Any:
 
 def flat(value: Any) -> Any:
     """A list or an object fills one cell, as JSON."""
+    if value is None or type(value) is str:
+        return value
     value = plain(value)
     return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
 

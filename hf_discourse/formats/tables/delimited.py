@@ -56,6 +56,8 @@ def write_rows(
 
 def _inert(text: str) -> str:
     """An apostrophe stops a spreadsheet from running the text as a formula."""
+    if text[:1].isalnum() and text.isprintable():
+        return text
     text = sheet_text(text)
     risky = text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r", "\n"))
     return f"'{text}" if risky and not _SIGNED_NUMBER.fullmatch(text) else text

@@ -86,9 +86,9 @@ def _gathered(
             if check:
                 check(number, cells)
             for name, value in cells.items():
-                found = kinds.setdefault(name, set())
-                if value not in (None, ""):
+                found = kinds[name] if name in kinds else kinds.setdefault(name, set())
+                if value is not None and value != "":
                     found.add(str if type(value) is int and abs(value) >= 2**63 else type(value))
-            waiting.write(json.dumps([cells.get(name) for name in kinds]) + "\n")
+            waiting.write(json.dumps(list(map(cells.get, kinds))) + "\n")
         waiting.seek(0)
         yield kinds, (row + [None] * (len(kinds) - len(row)) for row in map(json.loads, waiting))
