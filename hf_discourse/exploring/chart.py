@@ -43,10 +43,11 @@ def draw_rates(rates: Rates, most_items: int, question: Question, caution: str) 
             shift = 0.75 * (index - (len(series) - 1) / 2) / len(series)
             rated = [(line + shift, row) for line, row in rows if row.rate is not None]
             for place, row in rated:
-                if row.interval[0] is not None:
-                    axes.hlines(place, *row.interval, color=_COLOURS[index], linewidth=1.1)
+                low, high = row.interval
+                if low is not None and high is not None:
+                    axes.hlines(place, low, high, color=_COLOURS[index], linewidth=1.1)
             handles += axes.plot(
-                [row.rate for _, row in rated],
+                [row.rate or 0.0 for _, row in rated],
                 [place for place, _ in rated],
                 _MARKERS[index],
                 color=_COLOURS[index],

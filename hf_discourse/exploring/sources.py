@@ -19,6 +19,7 @@ DOCUMENT = "document"
 NO_VALUE = "(none)"
 PREDICTED, MODEL_LABELLED = "uncorrected prediction", "model-labelled"
 _NOT_RECORDS = {*TABLE_SUFFIXES, ".html", ".htm", ".txt", ".md", ".docx", ".pdf"}
+_OTHER_CORPORA = (".json", ".conllu", ".tok", ".rels")
 _TURKISH_LETTER = re.compile("[ıİğĞşŞ]")
 _SAMPLED, _LETTERS_PER_TURKISH_ONE = 2000, 80  # Turkish prose has one in 15 characters
 
@@ -85,12 +86,17 @@ class Sources:
 
     def _streamed(self, name: str, files: list[Path]) -> Iterator[Entry]:
         """Texts and offsets stay exactly as they were written."""
-        chosen = [file for file in files if self.split in (None, _split_of(file))]
-        if not chosen:
+        splits = {file: _split_of(file) for file in files}
+        if not any(splits.values()):  # parsed output, as when it is compared with one split
+            if self.split:
+                remark(f"{name} has no splits, so all of it is read")
+        else:
+            splits = {file: split or "train" for file, split in splits.items()}
+            splits = {f: split for f, split in splits.items() if self.split in (None, split)}
+        if not splits:
             raise DiscourseError(f"{name} has no {self.split!r} split; leave out --split")
         empty, title = True, source_name(Path(name))
-        for file in chosen:
-            split = _split_of(file)
+        for file, split in splits.items():
             for document in stream_documents(file, self.encoding or "utf-8"):
                 empty = False
                 yield Entry(document, title, split)
@@ -124,8 +130,10 @@ def _record_files(name: str) -> list[Path]:
     if path.is_dir():
         if (path / ".run.json").exists() and not (path / ".done").exists():
             raise DiscourseError(f"{path}: its parse is unfinished; run that command again first")
-        files = sorted(file for file in path.iterdir() if not file.name.startswith("."))
-        return files if all(map(_holds_records, files)) else []
+        files = sorted(file for file in path.iterdir() if not file.name.startswith((".", "~$")))
+        if any(file.is_dir() or format_suffix(file) in _OTHER_CORPORA for file in files):
+            return []
+        return list(filter(_holds_records, files))
     if path == STDIN or (path.exists() and not path.is_file()) or _holds_records(path):
         return [path]
     if path.is_file() and format_suffix(path) in _NOT_RECORDS:
@@ -140,6 +148,6 @@ def _holds_records(path: Path) -> bool:
     return TABLE_SUFFIXES.get(format_suffix(path)) == "jsonl"
 
 
-def _split_of(file: Path) -> str:
+def _split_of(file: Path) -> str | None:
     ending = re.search(r"(?:^|[_.-])(train|dev|validation|test2?)\.jsonl", file.name)
-    return ending[1].replace("validation", "dev") if ending else "train"
+    return ending[1].replace("validation", "dev") if ending else None

@@ -114,6 +114,16 @@ def test_the_interval_resamples_documents_and_not_words(table, saved, record, do
     assert row["high"] - row["low"] == pytest.approx(2 * 1.96 * error, rel=0.1)
 
 
+def test_a_folder_is_read_by_split(table, saved, record, tmp_path):
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own" / "notes.txt").touch()
+    for split, text in (("train", "A [so] b [so] c."), ("test", "A [so] b.")):
+        saved(record(split, text), name=f"own/{split}.jsonl")
+    rows = table("count", tmp_path / "own", "--by", "split")
+    assert counts(rows, "split") == {"test": 1, "train": 2}
+    assert table("count", tmp_path / "own", "--split", "test")[0]["count"] == 1
+
+
 def test_checked_documents_carry_no_caution(cli, saved, record):
     assert "uncorrected" not in cli("count", saved(record("a", "A [so] b.", checked=True))).out
 
