@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from wrapt import register_post_import_hook
+
 from hf_discourse.core.document import Document, Relation
 from hf_discourse.errors import DiscourseError
 
@@ -28,4 +30,10 @@ def _notebook_frame(document: Document) -> str:
     return notebook_frame(document)
 
 
+def _offer_pipeline(_: object) -> None:
+    import_module(f"{__name__}.integrations.transformers_pipeline")
+
+
 Document._repr_html_ = _notebook_frame
+# Now if the program has imported it, and otherwise when it does.
+register_post_import_hook(_offer_pipeline, "transformers.pipelines")

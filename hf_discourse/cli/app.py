@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from hf_discourse.cli import analyze, augment, data, explore, finetune, models, parse, scores
+from hf_discourse.cli import analyze, augment, data, explore, finetune, label, models, parse, scores
 from hf_discourse.errors import reported
 from hf_discourse.runtime.memory import reuse_freed_memory
 
@@ -25,6 +25,7 @@ for command in (
     explore.search,
     explore.view,
     explore.compare,
+    label.label,
     parse.predict,
     scores.evaluate,
     scores.score,

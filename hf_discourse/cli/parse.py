@@ -70,23 +70,36 @@ def parse(
 
 
 def predict(
-    file: Annotated[Path, Argument(help="A DISRPT .conllu, .tok or .rels file.")],
-    output: Annotated[Path, Option("--output", "-o", help="Where to write the filled-in copy.")],
+    file: Annotated[
+        Path, Argument(help="A DISRPT .conllu, .tok or .rels file, or a CoNLL split's folder.")
+    ],
+    output: Annotated[
+        Path, Option("--output", "-o", help="Where to write the filled-in copy or system file.")
+    ],
     altlex: Annotated[bool, Option("--altlex", help="Tag AltLex signals as well.")] = False,
+    sense_only: Annotated[
+        bool, Option("--sense-only", help="CoNLL: label the rows of relations-no-senses.json.")
+    ] = False,
     convention: options.Convention = None,
     model: options.Model = None,
     revision: options.Revision = None,
     backend: options.Backend = "auto",
     device: options.Device = None,
-    encoding: options.Encoding = "utf-8",
+    encoding: options.CorpusEncoding = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Fill in the tags or labels of a DISRPT file, and change nothing else."""
+    """Fill in the tags or labels of a DISRPT file, or write a CoNLL system file."""
     from hf_discourse.formats.disrpt import companions
     from hf_discourse.parsing import disrpt_predictions
     from hf_discourse.storage.files import check_not_input, open_staged
 
     choice = ModelChoice(model, revision, backend, device, quiet, ParseOptions(convention))
+    if file.is_dir() or file.suffix.lower() == ".json" or sense_only:
+        from hf_discourse.parsing.conll_predictions import predict_to
+
+        predict_to(output, file, choice, sense_only, encoding)
+        return
+    encoding = encoding or "utf-8"
     check_not_input(output, [file, *companions(file), *choice.own_files])
     with open_staged(output, encoding) as stream:
         filled, masked = disrpt_predictions.predict(file, choice.load, altlex, encoding)

@@ -68,6 +68,6 @@ def to_conll(sense: str, level3: str | None, language: str) -> str:
     if older == "Temporal.Asynchronous":
         return f"{older}.{level3 or 'Precedence'}"
     if older == "Contingency.Cause":
-        arg2_follows = "Result" in level3 or level3 == "Arg2-as-goal" if level3 else sense != older
-        return f"{older}.{'Result' if arg2_follows else 'Reason'}"
+        way = level3 or ("Arg2-as-goal" if sense == "Contingency.Purpose" else "Reason")
+        return f"{older}.{'Result' if 'Result' in way or way == 'Arg2-as-goal' else 'Reason'}"
     return older

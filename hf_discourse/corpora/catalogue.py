@@ -50,7 +50,13 @@ def _licensed(
 
 
 _PDTB = Origin("Penn Discourse Treebank 3.0", "en", RESTRICTED, "Linguistic Data Consortium")
-_PDTB2 = Origin("Penn Discourse Treebank 2.0", "en", RESTRICTED, "Linguistic Data Consortium")
+_PDTB2 = Origin(
+    "Penn Discourse Treebank 2.0",
+    "en",
+    RESTRICTED,
+    "Linguistic Data Consortium",
+    convention="pdtb2",
+)
 _TDB = Origin("Turkish Discourse Bank", "tr", RESTRICTED, "Middle East Technical University")
 _CDTB = Origin("Chinese Discourse Treebank", "zh", RESTRICTED, "Linguistic Data Consortium")
 

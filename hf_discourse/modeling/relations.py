@@ -135,6 +135,14 @@ class SenseHead(Classifier):
         )
         return (next(losses) + next(losses)) / 2
 
+    def _discounts(self, members: Tensor) -> Tensor:
+        return (members @ self.counts).clamp(min=1).log() @ members
+
+    def probabilities(self, hidden: Tensor, balance: float) -> Tensor:
+        """(relation, label), with frequent classes discounted as they are in `decode`."""
+        discounts = self._discounts(self._members(hidden.device).float())
+        return (self(hidden) - balance * discounts).softmax(dim=-1)
+
     def decode(
         self, hidden: Tensor, balance: float, level1_first: bool = False
     ) -> list[tuple[str, float]]:
@@ -143,7 +151,7 @@ class SenseHead(Classifier):
         With `level1_first`, it is the best sense under the best level 1.
         """
         scores, members = self(hidden), self._members(hidden.device).float()
-        discounts = (members @ self.counts).clamp(min=1).log() @ members
+        discounts = self._discounts(members)
         totals = scores.exp() @ members.T @ members
         if level1_first:
             tops = totals.log() - balance * discounts

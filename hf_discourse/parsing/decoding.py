@@ -17,7 +17,7 @@ from hf_discourse.modeling.viterbi import best_paths, best_tags
 from hf_discourse.storage.model_settings import BEGIN_TAG, Decoding
 from hf_discourse.text.pieces import Cue
 
-_UNSIGNALLED_TYPES = [name for name in TYPES if name not in SIGNALLED_TYPES]
+UNSIGNALLED_TYPES = [name for name in TYPES if name not in SIGNALLED_TYPES]
 _ANCHORS_AT_ONCE = 48  # keeps the working memory small enough for the cache
 
 
@@ -162,20 +162,15 @@ def classify(
     results: list[dict[str, tuple[str, float]]] = [{} for _ in drafts]
     if not drafts or not heads.names & {"type", "explicit_sense", "implicit_sense"}:
         return results
-    edges = [[edge for start, end in d.extents for edge in (start, end - 1)] for d in drafts]
-    rows, pointers = _tensor([draft.row for draft in drafts], reading), _tensor(edges, reading)
-    connectives = _masks([draft.anchor if draft.signalled else () for draft in drafts], reading)
-    plain, with_connective = heads.pool(reading, rows, pointers, connectives)
-    implicit = summarise(reading.states, rows, pointers) if heads.linear_implicit else plain
+    plain, with_connective, implicit = pool(heads, reading, drafts)
     decoded = {}
     if "type" in heads.names:
-        among = _UNSIGNALLED_TYPES if sites else TYPES
+        among = UNSIGNALLED_TYPES if sites else TYPES
         decoded["type"] = heads.relation_type.decode(plain, decoding.type_balance, among)
     for name, hidden in (("explicit_sense", with_connective), ("implicit_sense", implicit)):
         if name not in heads.names:
             continue
-        own = decoding.explicit_balance if name == "explicit_sense" else None
-        balance = decoding.sense_balance if own is None else own
+        balance = sense_balance(name, decoding)
         decoded[name] = getattr(heads, name).decode(hidden, balance, heads.knows_conventions)
         if heads.knows_conventions:
             pooled = with_connective if name == "explicit_sense" else plain
@@ -185,6 +180,21 @@ def classify(
         for result, pair in zip(results, labels, strict=True):
             result[name] = pair
     return results
+
+
+def pool(heads: Heads, reading: Reading, drafts: list[Draft]) -> tuple[Tensor, Tensor, Tensor]:
+    """What the type head, the explicit sense head and the implicit one read of each draft."""
+    edges = [[edge for start, end in d.extents for edge in (start, end - 1)] for d in drafts]
+    rows, pointers = _tensor([draft.row for draft in drafts], reading), _tensor(edges, reading)
+    connectives = _masks([draft.anchor if draft.signalled else () for draft in drafts], reading)
+    plain, with_connective = heads.pool(reading, rows, pointers, connectives)
+    implicit = summarise(reading.states, rows, pointers) if heads.linear_implicit else plain
+    return plain, with_connective, implicit
+
+
+def sense_balance(head: str, decoding: Decoding) -> float:
+    own = decoding.explicit_balance if head == "explicit_sense" else None
+    return decoding.sense_balance if own is None else own
 
 
 def _tensor(values: Sequence[object], reading: Reading) -> Tensor:

@@ -21,7 +21,7 @@ Progress = Callable[[int], object]
 """Is told how many more characters have been read."""
 
 
-_BATCHES_A_GROUP = 8  # read this far ahead, to find windows of like length
+BATCHES_A_GROUP = 8  # read this far ahead, to find windows of like length
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def run(
 
 
 def _steps(jobs: Iterable[Job], batch_size: int) -> Iterator[_Step]:
-    for group in _groups(jobs, batch_size * _BATCHES_A_GROUP):
+    for group in groups(jobs, batch_size * BATCHES_A_GROUP):
         work = [(job, w) for job in group for w in dict.fromkeys([*job.windows, *job.questions])]
         work.sort(key=lambda item: item[1].start - item[1].end)
         for start in range(0, len(work), batch_size):
@@ -69,7 +69,7 @@ def _steps(jobs: Iterable[Job], batch_size: int) -> Iterator[_Step]:
         yield _Step((), group)
 
 
-def _groups(jobs: Iterable[Job], windows: int) -> Iterator[list[Job]]:
+def groups(jobs: Iterable[Job], windows: int) -> Iterator[list[Job]]:
     group: list[Job] = []
     count = 0
     for job in jobs:

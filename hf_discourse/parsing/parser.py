@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, overload
 
 from hf_discourse.core.document import Document, check_length
 from hf_discourse.errors import DiscourseError
 from hf_discourse.modeling.model import HeadedEncoder
-from hf_discourse.parsing import engine, passage_labels
+from hf_discourse.parsing import engine, given, passage_labels
 from hf_discourse.parsing.engine import Progress
 from hf_discourse.parsing.jobs import Job
+from hf_discourse.parsing.labels import Label, relabelled
 from hf_discourse.parsing.options import ParseOptions
 from hf_discourse.runtime.backends import Backend, Placement, place
 from hf_discourse.runtime.onnx_cache import model_key
 from hf_discourse.text.lines import Lines
+from hf_discourse.text.pairs import Pair, pair_document, pair_documents
 
 _BATCH_SIZE = 8
 _LAYER_OF_HEAD = {
@@ -95,6 +97,52 @@ class Parser:
         options = ParseOptions(convention, lines, min_score)
         return self._pipe(documents, batch_size, only, options=options)
 
+    @overload
+    def label(
+        self, arg1: str, arg2: str, connective: str | None = None, *, convention: str | None = None
+    ) -> Label: ...
+
+    @overload
+    def label(
+        self, arg1: Iterable[Pair], *, batch_size: int = ..., convention: str | None = None
+    ) -> list[Label]: ...
+
+    def label(
+        self,
+        arg1: str | Iterable[Pair],
+        arg2: str | None = None,
+        connective: str | None = None,
+        *,
+        batch_size: int = _BATCH_SIZE,
+        convention: str | None = None,
+    ) -> Label | list[Label]:
+        """The type and sense of two arguments, with the probability of every sense.
+
+        Or give many pairs, each `(arg1, arg2)`, `(arg1, arg2, connective)` or a dictionary with
+        those keys, for a list of labels.
+        """
+        is_one = isinstance(arg1, str) or arg2 is not None or connective is not None
+        if isinstance(arg1, Mapping) or _is_table(arg1):
+            raise TypeError('label() takes a list of pairs, such as table.to_dict("records")')
+        documents = [pair_document(arg1, arg2, connective)] if is_one else pair_documents(arg1)
+        labels = []
+        for document, (label,) in self._label(documents, batch_size, convention, likeliest=True):
+            if label is None:
+                raise DiscourseError(f"{document.id}: an argument has no words")
+            labels.append(label)
+        return labels[0] if is_one else labels
+
+    def relabel(
+        self, document: Document, *, keep_types: bool = False, convention: str | None = None
+    ) -> Document:
+        """The document with its spans as they are, and types and senses predicted in context.
+
+        With `keep_types`, only the senses are predicted.
+        """
+        if not isinstance(document, Document):
+            raise TypeError(f"expected a Document, not {type(document).__name__}")
+        return relabelled(*next(self._label([document], convention=convention)), keep_types)
+
     def classify(self, passage: str) -> dict[str, dict[str, Any]]:
         """Each head's `label` and `score` for one relation, written as Arg1, connective, Arg2.
 
@@ -144,6 +192,21 @@ class Parser:
         pieces = self._model.cutter(document.text, lines)
         index = self._model.settings.convention_index(convention)
         return Job(document, pieces, self._model.windows(pieces), index)
+
+    def _label(
+        self,
+        documents: Iterable[Document],
+        batch_size: int = _BATCH_SIZE,
+        convention: str | None = None,
+        likeliest: bool = False,
+    ) -> Iterator[tuple[Document, list[Label | None]]]:
+        """Each document, with a label for each of its `relations` and then its `unattached`."""
+        convention = convention or self._options.convention
+        ParseOptions(convention).check(self._model.settings)
+        if batch_size < 1:
+            raise ValueError("expected a positive batch_size")
+        jobs = (self._job(document, convention or document.convention) for document in documents)
+        return given.label_relations(self._model, jobs, batch_size, likeliest)
 
     def _classify(
         self, documents: Iterable[Document], clip: bool, progress: Progress | None = None

@@ -5,12 +5,20 @@ import zipfile
 
 import pytest
 
-from support import ROOT, TURKISH, run
+from support import BECAUSE, ROOT, TURKISH, run
 
 pytestmark = pytest.mark.real
+IN_OTHER_LIBRARIES = """
+import sys, spacy
+nlp = spacy.blank("en")
+nlp.add_pipe("hf_discourse", config={"model": sys.argv[1]})
+print(nlp(sys.argv[2]).spans["connectives"][0], "site" in sys.modules["hf_discourse"].__file__)
+from transformers import pipeline
+print(pipeline("discourse-parsing", model=sys.argv[1])(sys.argv[2])[0]["connective_text"])
+"""
 
 
-def test_a_wheel_parses_outside_the_checkout(tmp_path):
+def test_a_wheel_parses_outside_the_checkout(tmp_path, checkpoint):
     assert (
         run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT).code
         == 0
@@ -31,3 +39,6 @@ def test_a_wheel_parses_outside_the_checkout(tmp_path):
         cwd=tmp_path,
     )
     assert [r["connective"] for r in result.records[0]["relations"]] == [[[15, 19]], [[38, 41]]]
+    program = (sys.executable, "-S", "-c", IN_OTHER_LIBRARIES, checkpoint, BECAUSE)
+    result = run(*program, env=env, cwd=tmp_path)
+    assert result.out.split() == ["because", "True", "because"], result.err

@@ -53,6 +53,17 @@ def by_type_table(scores: Scores) -> str:
     return _by_corpus(scores, TYPES, cells, MAIN_CORPORA)
 
 
+def fourteen_way_table(scores: Scores) -> str:
+    def cells(report: Report) -> list[str]:
+        if not (way := report.get("implicit_14way")):
+            return ["not scored"] * 4
+        shares = percent(way["accuracy"]), percent(way["macro_f1"])
+        return [str(way["count"]), str(len(way["senses"])), *shares]
+
+    titles = ["Implicit relations", "Senses that occur", "Accuracy", "Macro-F1"]
+    return _by_corpus(scores, titles, cells, ["gdtb"])
+
+
 def stock_pipeline_table(corpora: dict[str, Any]) -> str:
     lines = (
         [name, percent(stock), change(100 * (stock - each["crf"]["f1"]), 1)]

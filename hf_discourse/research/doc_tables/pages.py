@@ -13,6 +13,7 @@ from hf_discourse.errors import DiscourseError
 from hf_discourse.research.doc_tables import accuracy, speed
 from hf_discourse.research.labelling import agreement
 from hf_discourse.research.measurements.disrpt_files import disrpt_table
+from hf_discourse.research.measurements.given_arguments import context_table
 from hf_discourse.research.studies.driver import Study
 from hf_discourse.storage.files import read_json, read_text, write_text
 
@@ -26,6 +27,8 @@ _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
     "details": (_METRICS, "scores", accuracy.details_table),
     "by type": (_METRICS, "scores", accuracy.by_type_table),
     "stock pipeline": ("results/stock_pipeline.json", "corpora", accuracy.stock_pipeline_table),
+    "fourteen-way": (_METRICS, "scores", accuracy.fourteen_way_table),
+    "given arguments": ("results/given_arguments.json", "corpora", context_table),
     "disrpt": ("results/disrpt.json", "files", disrpt_table),
     "lexicon groups": ("results/error_reports.json", "groups", accuracy.lexicon_groups_table),
     "bank agreement": (_AGREEMENT, None, agreement.agreement_table),

@@ -1,0 +1,1 @@
+"""The parser inside other libraries: spaCy, and the pipelines of transformers."""
