@@ -21,7 +21,7 @@ def workspace_for(target: Path, alone: bool) -> Iterator[Path]:
     if clear_abandoned(target.parent, glob.escape(name)) and alone:
         raise _busy(target)
     workspace = target.with_name(f"{_PREFIX}{name}-{secrets.token_hex(_TOKEN_LENGTH // 2)}")
-    with _owning(workspace):  # before it exists, so that it is never seen unlocked
+    with _owning(workspace, wait=True):  # before it exists, so that it is never seen unlocked
         workspace.mkdir()
         yield workspace
 
@@ -31,11 +31,13 @@ def clear_abandoned(folder: Path, names: str) -> bool:
     from filelock import Timeout
 
     live = False
-    for workspace in folder.glob(f"{_PREFIX}{names}-{'?' * _TOKEN_LENGTH}"):
+    pattern = f"{_PREFIX}{names}-{'[0-9a-z_]' * _TOKEN_LENGTH}"
+    # A kill may also leave a lock with no workspace.
+    locked = (lock.with_suffix("") for lock in folder.glob(f"{pattern}.lock"))
+    for workspace in {*folder.glob(pattern), *locked}:
         try:
-            if workspace.is_dir():
-                with _owning(workspace):
-                    pass
+            with _owning(workspace, wait=False):
+                pass
         except (Timeout, PermissionError):
             live = True
     return live
@@ -61,12 +63,12 @@ def _busy(target: Path) -> DiscourseError:
 
 
 @contextmanager
-def _owning(workspace: Path) -> Iterator[None]:
+def _owning(workspace: Path, wait: bool) -> Iterator[None]:
     """Hold a workspace's lock, and remove both at the end."""
     from filelock import FileLock
 
     path = workspace.with_name(f"{workspace.name}.lock")
-    lock = FileLock(path, timeout=0)
+    lock = FileLock(path, timeout=-1 if wait else 0)
     lock.acquire()
     try:
         yield

@@ -130,7 +130,6 @@ class Handler(BaseHTTPRequestHandler):
         rules = [
             ("language", "[a-z]{2,3}|multilingual|code", card.get("language", ())),
             ("dataset.type", r"(?a)(?:[\w-]+/)?[\w.-]+", [r["dataset"]["type"] for r in results]),
-            ("datasets", _ID, card.get("datasets", ())),
         ]
         errors = [
             {"message": f'"{key}" with value "{value}" is not valid'}

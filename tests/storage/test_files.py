@@ -25,7 +25,7 @@ def test_no_name_for_an_input_can_be_written_over(tmp_path, monkeypatch):
 
 def test_the_next_run_clears_what_a_kill_left(tmp_path):
     (tmp_path / ".partial-a[1].csv-0a1b2c3d" / "draft").mkdir(parents=True)
-    (tmp_path / ".partial-a[1].csv-0a1b2c3d.lock").touch()
+    (tmp_path / ".partial-a[1].csv-4e5f6a7b.lock").touch()
     write_text(tmp_path / "a[1].csv", "a")
     assert [path.name for path in tmp_path.iterdir()] == ["a[1].csv"]
 
