@@ -104,6 +104,7 @@ def test_quotes_in_a_table_that_has_no_quoting(tmp_path):
         ("a.csv", "id,text\n1,a\0\n2,c\n", "a.csv:2: holds a NUL", ["c"]),
         ("a.csv", "text,text\na,b\n", "two columns are named 'text'", []),
         ("a.csv", "no;essay\n1;a, b, c\n", "its columns are no, essay", []),
+        ("a.csv", "Title\nno;essay\n1;a\n", "its columns are no, essay", []),
         ("a.csv", "text\nçay\n".encode("cp1254"), "--encoding", []),
         ("a.tsv", "id\ttext\n".encode("utf-16"), "--encoding", []),
         ("a.csv.gz", gzip.compress(CSV.encode())[:-9], "damaged", []),

@@ -80,8 +80,10 @@ def _layout(lines: list[str], request: Request, usual: str) -> tuple[str, Line] 
         mark: header for mark, head in heads.items() if (header := grid.find_header(head, request))
     }
     if not found:
-        guesses = (grid.likeliest_header(head) for head in heads.values() if head)
-        _, cells = max(guesses, key=lambda line: (line[0] == 1, grid.filled(line[1])))
+        guesses = ((head, grid.likeliest_header(head)) for head in heads.values() if head)
+        likely = [line for head, line in guesses if line is head[0] or _is_even(head, line)]
+        # The earliest, since commas in the texts can make a later row look like a header.
+        _, cells = max(likely or heads[usual][:1], key=lambda x: (len(x[1]) > 1, -x[0], len(x[1])))
         raise request.no_column(grid.labels(cells))
     if not request.columns:  # a comma in the text of a later row is no sign of a header
         found = {mark: line for mark, line in found.items() if _is_even(heads[mark], line)} or {
