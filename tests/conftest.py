@@ -97,26 +97,22 @@ def browser():
     if not (path := next(filter(None, map(shutil.which, names)), None)):
         pytest.skip("needs Chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path).new_context()
+        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture
 def open_page(browser, tmp_path):
     """Opens a file, or HTML as one. A script error, an alert or a request fails the test."""
-    page = browser.pages[0] if browser.pages else browser.new_page()
+    page = browser.new_page()
     trouble = []
 
     def answer(dialog):
         trouble.extend([dialog.message] * (dialog.type == "alert"))
         dialog.accept()
 
-    listeners = {
-        "dialog": answer,
-        "pageerror": lambda error: trouble.append(error),
-        "request": lambda sent: sent.url.startswith(("file:", "blob:")) or trouble.append(sent),
-    }
-    for event, listener in listeners.items():
-        page.on(event, listener)
+    page.on("dialog", answer)
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("request", lambda r: r.url.startswith(("file:", "blob:")) or trouble.append(r))
 
     def opened(source, size=(1280, 720)):
         if isinstance(source, str):
@@ -126,11 +122,7 @@ def open_page(browser, tmp_path):
         return page
 
     yield opened
-    page.emulate_media(media="null")
-    page.evaluate("location.protocol == 'file:' && localStorage.clear()")
-    page.goto("about:blank")
-    for event, listener in listeners.items():
-        page.remove_listener(event, listener)
+    page.close()
     assert not trouble
 
 

@@ -14,7 +14,7 @@ _MARKERS = "os^DvP"
 _MOST_LINES, _LONGEST_LABEL = 60, 28
 
 
-def draw_rates(rates: Rates, most_items: int, question: Question, caution: str) -> str:
+def draw_rates(rates: Rates, most_items: int, question: Question, remarks: list[str]) -> str:
     """A line for each item. With more groups than markers, a line for each group's total."""
     names = short_names(value for key in rates.keys[:_MOST_LINES] for value in key)
 
@@ -22,7 +22,7 @@ def draw_rates(rates: Rates, most_items: int, question: Question, caution: str) 
         return ", ".join(names[value] for value in row.group.key)
 
     series: dict[str, list[tuple[int, Rate]]] = {}
-    notes = [caution] * bool(caution)
+    notes = list(filter(None, remarks))
     if len(rates.keys) <= len(_MARKERS):
         items = rates.items[1 : min(most_items, _MOST_LINES) + 1] or [0]
         lines = [rates.labels[item] for item in items]
@@ -32,9 +32,11 @@ def draw_rates(rates: Rates, most_items: int, question: Question, caution: str) 
     else:
         totals = list(islice(rates.rows(0), _MOST_LINES))
         lines, series[""] = list(map(name_of, totals)), list(enumerate(totals))
-        notes.insert(0, f"The total in {len(totals)} of {len(rates.keys):,} groups.")
+        if len(totals) < len(rates.keys):
+            notes.insert(0, f"The first {len(totals)} of {len(rates.keys):,} groups.")
     if any(row.interval[0] is not None for rows in series.values() for _, row in rows):
         notes.insert(0, "Lines are 95% intervals, from resampling documents.")
+    counted = "Connectives" if question.of == "connective" else "Relations"
     height = 1.2 + 0.15 * len(notes) + len(lines) * (0.14 + 0.11 * len(series))
     with svg_figure(drawing := io.StringIO(), 6.3, height) as figure:
         axes = figure.subplots()
@@ -59,7 +61,7 @@ def draw_rates(rates: Rates, most_items: int, question: Question, caution: str) 
         for line in range(0, len(lines), 2):
             axes.axhspan(line - 0.5, line + 0.5, color="#f2f2f2", linewidth=0, zorder=0)
         axes.set_yticks(range(len(lines)), list(map(_label, lines)))
-        axes.set(xlabel=f"Per {PER:,} {rates.unit}", ylim=(len(lines) - 0.5, -0.5))
+        axes.set(xlabel=f"{counted} per {PER:,} {rates.unit}", ylim=(len(lines) - 0.5, -0.5))
         axes.set_xlim(left=0)
         axes.tick_params(axis="y", length=0, pad=7)
         if len(series) > 1:
@@ -71,7 +73,7 @@ def draw_rates(rates: Rates, most_items: int, question: Question, caution: str) 
                 ncols=6 if max(map(len, series)) < 7 else 3 if max(map(len, series)) < 18 else 2,
                 frameon=False,
             )
-        figure.supxlabel("\n".join(textwrap.fill(note, 90) for note in notes), fontsize=8)
+        figure.supxlabel("\n".join(textwrap.fill(xml_safe(note), 90) for note in notes), fontsize=8)
     return drawing.getvalue()
 
 

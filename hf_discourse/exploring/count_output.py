@@ -135,7 +135,7 @@ class CountOutput:
         from hf_discourse.exploring.chart import draw_rates
 
         most = _CHARTED_ITEMS if top is None else top or len(self._rates.items)
-        return draw_rates(self._rates, most, self._question, self._caution)
+        return draw_rates(self._rates, most, self._question, [self._filters.note, self._caution])
 
     def _write_page(self, target: Path, top: int | None) -> None:
         rates = self._rates

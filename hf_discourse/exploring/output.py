@@ -1,6 +1,8 @@
 """Where an answer goes: the terminal, a table file or a page."""
 
+import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,8 @@ from hf_discourse.storage.files import check_not_input, write_text
 
 MOST_PAGE_ROWS = 5000
 _MEASURED_ROWS, _WIDEST_COLUMN = 1000, 40
+_NOT_ONE_CELL = re.compile("[^ -\u02ff\u2010-\u2027]")
+_cell_len = cache(cell_len)
 
 
 def output_kind(target: Path | None, inputs: Iterable[Path], also: Sequence[str] = ()) -> str:
@@ -38,7 +42,9 @@ def one_line(text: str) -> str:
 
 
 def width_of(text: str) -> int:
-    return len(text) if text.isascii() else cell_len(text)
+    """In a terminal's cells. Latin text, which is most, needs no look-up."""
+    odd = [] if text.isascii() else _NOT_ONE_CELL.findall(text)
+    return len(text) - len(odd) + sum(map(_cell_len, odd))
 
 
 def print_rows(header: Sequence[str], rows: Iterable[Sequence[str]], names: int) -> None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -66,14 +67,10 @@ class Group:
     def by_item(self) -> dict[int, tuple[int, int, slice]]:
         """Each item's count, the documents that have it, and its rows of `cells`."""
         found: dict[int, tuple[int, int, slice]] = {}
-        if len(self.cells):
-            items, starts = np.unique(self.cells[:, 1], return_index=True)
-            totals = np.add.reduceat(self.cells[:, 2], starts).tolist()
-            ends = [*starts[1:].tolist(), len(self.cells)]
-            for item, total, start, end in zip(
-                items.tolist(), totals, starts.tolist(), ends, strict=True
-            ):
-                found[item] = (total, end - start, slice(start, end))
+        start, counts = 0, self.cells[:, 2].tolist()
+        for item, own in groupby(self.cells[:, 1].tolist()):
+            rows = slice(start, start := start + len(list(own)))
+            found[item] = (sum(counts[rows]), rows.stop - rows.start, rows)
         return found
 
     def count(self, item: int) -> int:
@@ -81,7 +78,7 @@ class Group:
 
     def resampled(self, item: int) -> NDArray[np.float32] | None:
         """The item's rate in each resample. One document cannot be resampled."""
-        if np.count_nonzero(self.lengths) < 2:
+        if len(self.lengths) < 2 or np.count_nonzero(self.lengths) < 2:
             return None
         if item not in self.by_item:
             return np.zeros(RESAMPLES, np.float32)
@@ -205,9 +202,9 @@ def _interval(resampled: NDArray[np.float32] | None) -> Interval:
 
 
 def _unit(in_characters: Integers) -> str:
-    if not in_characters.any():
+    if not (count := np.count_nonzero(in_characters)):
         return "words"
-    return "characters" if in_characters.all() else "words or characters"
+    return "characters" if count == len(in_characters) else "words or characters"
 
 
 def _natural(key: tuple[str, ...]) -> list[tuple[bool, list[str]]]:

@@ -17,7 +17,7 @@ from hf_discourse.formats.pages.rendering import short_names
 from hf_discourse.formats.tables.writing import write_table
 
 COLUMNS = Hit._fields[:-1]
-_CONNECTIVE_WIDTH = 12
+_CONNECTIVE_WIDTH = 14
 
 
 def write_hits(
@@ -79,11 +79,11 @@ def _print_hits(hits: Iterator[Hit], brief: bool) -> None:
     side = max(12, (columns - _CONNECTIVE_WIDTH - 6) // 2)
     meta, about = None, ""
     for hit in hits:
-        before = _fitted(one_line(hit.before).strip()[::-1], side)[::-1]
+        backwards, left = _fitted(one_line(hit.before).strip()[::-1], side)
         middle = f"[{one_line(hit.connective)}]" if hit.connective else "‖"
-        after = _fitted(one_line(hit.after).strip(), side)
-        left, right = side - width_of(before), _CONNECTIVE_WIDTH - width_of(middle)
-        lines = f"{' ' * left}{before}  {middle}{' ' * right}  {after}\n"
+        after, _ = _fitted(one_line(hit.after).strip(), side)
+        right = _CONNECTIVE_WIDTH - width_of(middle)
+        lines = f"{' ' * left}{backwards[::-1]}  {middle}{' ' * right}  {after}\n"
         if not brief:
             if hit.meta is not meta:
                 meta, about = hit.meta, "".join(f" · {each}" for each in _about(hit))
@@ -97,10 +97,10 @@ def _print_hits(hits: Iterator[Hit], brief: bool) -> None:
         sys.stdout.write(lines)
 
 
-def _fitted(text: str, width: int) -> str:
-    """Drops words from the end, or characters where there are no spaces."""
-    while (over := width_of(text) - width) > 0:
-        kept = text[: -1 - (over if text.isascii() else (over + 1) // 2)]
+def _fitted(text: str, width: int) -> tuple[str, int]:
+    """Drops words from the end, or characters where there are no spaces. Gives the width left."""
+    while (used := width_of(text)) > width:
+        kept = text[: len(text) * (width - 1) // used]
         words = kept.rpartition(" ")[0]
         text = (words if 2 * len(words) > len(kept) else kept) + "…"
-    return text
+    return text, width - used

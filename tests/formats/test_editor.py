@@ -86,6 +86,17 @@ def test_selected_text_has_pythons_offsets_and_the_file_loads_as_a_corpus(page, 
     assert (loaded.relations[0].arg2_text, loaded.meta) == ("we stayed 𝒊n", META)
 
 
+def test_a_drag_from_another_relations_connective_selects_and_keeps_the_relation(page, save):
+    page.locator(".marker").first.click()
+    start, end = (page.locator(s).first.bounding_box() for s in (".connective", ".text .arg1"))
+    page.mouse.move(start["x"] + 3, start["y"] + 10)
+    page.mouse.down()
+    page.mouse.move(end["x"] + end["width"] - 1, end["y"] + 10, steps=3)
+    page.mouse.up()
+    page.keyboard.press("1")
+    assert [r.arg1_text for r in save()[0].relations] == ["It rained", "So we stayed"]
+
+
 def test_a_relation_is_added_by_keys_alone_and_not_saved_while_invalid(page, save):
     press(page, "n n ArrowRight ArrowRight ArrowRight a Control+s")
     assert page.text_content("#message").startswith("Not saved")

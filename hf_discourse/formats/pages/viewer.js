@@ -128,6 +128,11 @@ const listeners = {
   },
   mousedown({ target }) {
     pressing = true;
+    // Chromium starts no selection on an element that is taking the focus.
+    const handle = target.closest(".connective[tabindex]");
+    const order = handle?.tabIndex;
+    handle?.removeAttribute("tabindex");
+    setTimeout(() => handle?.setAttribute("tabindex", order));
     if (!current() && hovered && target.closest(".text :is(.arg1, .arg2, .current)")) hold(hovered);
   },
   mouseup() {
