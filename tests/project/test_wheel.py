@@ -12,7 +12,8 @@ IN_OTHER_LIBRARIES = """
 import sys, spacy
 nlp = spacy.blank("en")
 nlp.add_pipe("hf_discourse", config={"model": sys.argv[1]})
-print(nlp(sys.argv[2]).spans["connectives"][0], "site" in sys.modules["hf_discourse"].__file__)
+doc = nlp(sys.argv[2])
+print(doc.spans["connectives"][0], "site" in sys.modules["hf_discourse"].__file__)
 from transformers import pipeline
 print(pipeline("discourse-parsing", model=sys.argv[1])(sys.argv[2])[0]["connective_text"])
 """
