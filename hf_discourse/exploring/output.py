@@ -52,7 +52,7 @@ def print_rows(header: Sequence[str], rows: Iterable[Sequence[str]], names: int)
     cleaned = ([one_line(cell) for cell in row] for row in chain([header], rows))
     first = list(islice(cleaned, _MEASURED_ROWS))
     widths = [min(_WIDEST_COLUMN, max(map(width_of, c))) for c in zip(*first, strict=True)]
-    for row in chain(first[:1], [["─" * width for width in widths]], first[1:], cleaned):
+    for row in chain(first[:1], [["-" * width for width in widths]], first[1:], cleaned):
         pads = (" " * (width - width_of(cell)) for cell, width in zip(row, widths, strict=True))
         cells = (
             c + p if i < names else p + c for i, (c, p) in enumerate(zip(row, pads, strict=True))
