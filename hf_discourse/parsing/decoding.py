@@ -18,6 +18,7 @@ from hf_discourse.storage.model_settings import BEGIN_TAG, Decoding
 from hf_discourse.text.pieces import Cue
 
 UNSIGNALLED_TYPES = [name for name in TYPES if name not in SIGNALLED_TYPES]
+_LEAST_OF_A_WORD = 0.4
 _ANCHORS_AT_ONCE = 48  # keeps the working memory small enough for the cache
 
 
@@ -66,6 +67,11 @@ def find_connectives(heads: Heads, reading: Reading, decoding: Decoding) -> list
             whole_words and words[last + 1 : last + 2].any() and not cues[row, last, Cue.WORD_END]
         ):
             last += 1
+        # One stray piece does not make its whole word a connective.
+        if heads.knows_conventions and (first, last) != (inside[0], inside[-1]):
+            score = 1 - float(likely[row, first : last + 1, 0].mean())
+            if score < _LEAST_OF_A_WORD:
+                continue
         if drafts and drafts[-1].row == row and first < drafts[-1].anchor[0][1]:  # in one word
             drafts[-1].anchor = ((drafts[-1].anchor[0][0], last + 1),)
         else:
