@@ -20,9 +20,10 @@ def main(
     run: Annotated[Path, Argument(show_default="the bundled model")] = BUNDLED,
     corpus: Annotated[list[str] | None, Option(help="A corpus besides its own; repeat it.")] = None,
     data_dir: options.DataDir = None,
+    keep: Annotated[bool, Option("--keep", help="Do not redo the scores that it has.")] = False,
 ) -> None:
     with reported():
-        print(headline_table(score_run(run, corpus or (), data_dir)))
+        print(headline_table(score_run(run, corpus or (), data_dir, keep)))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,12 @@
 import pytest
 
+from hf_discourse import Parser
 from hf_discourse.cli.models import export
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    return Parser.from_pretrained()
 
 
 @pytest.fixture(scope="session")

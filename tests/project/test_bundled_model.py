@@ -14,11 +14,6 @@ from support import ROOT, TURKISH, analysis
 pytestmark = pytest.mark.real
 
 
-@pytest.fixture(scope="module")
-def bundled():
-    return Parser.from_pretrained()
-
-
 def test_the_committed_card_is_not_stale(exported):
     committed = (ROOT / "model_cards" / "bundled.md").read_text(encoding="utf-8")
     assert (exported / "README.md").read_text(encoding="utf-8") == committed, (

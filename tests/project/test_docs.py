@@ -34,6 +34,7 @@ def test_every_open_grid_has_its_table_and_all_its_runs():
 def test_the_published_figures_are_the_result_files():
     scores = json.loads((BUNDLED / "metrics.json").read_text(encoding="utf-8"))["scores"]["test"]
     results = (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
+    del scores["checklist"]  # which is shown by kind
     for name, report in scores.items():
         row = " | ".join(f"{100 * value:.1f}" for value in headline(report).values())
         assert row in results and (

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from hf_discourse.core.document import TYPES
+from hf_discourse.corpora.bank.origins import BANK_ORIGINS, CHECKLIST, MAIN_LANGUAGES
+from hf_discourse.evaluation.checklist import ALL_KINDS
 from hf_discourse.evaluation.figures import HEADLINE, TITLES, headline
 from hf_discourse.publishing.cards import percent
 from hf_discourse.research.markdown import change, markdown
@@ -31,6 +33,58 @@ def summary_table(scores: Scores) -> str:
     return markdown(["Corpus", *TITLES.values()], lines)
 
 
+def human_table(scores: Scores) -> str:
+    return headline_table(_only(scores, lambda name: name not in BANK_ORIGINS))
+
+
+def bank_table(scores: Scores) -> str:
+    return headline_table(_only(scores, lambda name: name in BANK_ORIGINS and name != CHECKLIST))
+
+
+def bank_summary_table(scores: Scores) -> str:
+    test = scores["test"]
+    lines = (
+        [
+            language,
+            *_headline(test[f"bank-{code}"])[:2],
+            percent(test[CHECKLIST]["checklist"][code][ALL_KINDS]["share"]),
+        ]
+        for code, language in MAIN_LANGUAGES.items()
+    )
+    titles = ["Connective F1", "Whole-relation F1", "Short texts with every connective right"]
+    return markdown(["Language", *titles], lines)
+
+
+def checklist_table(scores: Scores) -> str:
+    found = scores["test"][CHECKLIST]["checklist"]
+
+    def cell(row: dict[str, Any] | None) -> str:
+        return f"{row['right']} of {row['sentences']}" if row else ""
+
+    kinds = sorted({kind for each in found.values() for kind in each})
+    lines = ([kind, *(cell(found[code].get(kind)) for code in MAIN_LANGUAGES)] for kind in kinds)
+    return markdown(["Kind", *MAIN_LANGUAGES.values()], lines)
+
+
+def trust_table(scores: Scores) -> str:
+    def cells(report: Report) -> list[str]:
+        implicit = report["implicit_sense"]
+        counts = [row["gold"] for row in implicit["classes"].values()]
+        error = f"{report['calibration']['error']:.3f}"
+        return [error, percent(implicit["accuracy"]), percent(max(counts) / sum(counts))]
+
+    titles = ["Calibration error", "Implicit sense accuracy", "Always the commonest sense"]
+    only = [*MAIN_CORPORA, *(f"bank-{code}" for code in MAIN_LANGUAGES)]
+    return _by_corpus(scores, titles, cells, only)
+
+
+def _only(scores: Scores, is_kept: Callable[[str], bool]) -> Scores:
+    return {
+        split: {name: report for name, report in reports.items() if is_kept(name)}
+        for split, reports in scores.items()
+    }
+
+
 def headline_table(scores: Scores) -> str:
     def cells(report: Report) -> list[str]:
         return [str(report.get("relations", {}).get("gold", "")), *_headline(report)]
@@ -43,7 +97,7 @@ def details_table(scores: Scores) -> str:
         shares = (percent(report[part][measure]) for part, measure in _DETAILS.values())
         return [*shares, str(report["coverage"]["in_no_window"])]
 
-    return _by_corpus(scores, [*_DETAILS, "In no window"], cells, MAIN_CORPORA)
+    return _by_corpus(scores, [*_DETAILS, "In no window"], cells, [*MAIN_CORPORA, "ted-mdb-en"])
 
 
 def by_type_table(scores: Scores) -> str:

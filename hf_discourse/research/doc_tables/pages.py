@@ -12,6 +12,7 @@ import regex
 from hf_discourse.errors import DiscourseError
 from hf_discourse.research.doc_tables import accuracy, speed
 from hf_discourse.research.labelling import agreement
+from hf_discourse.research.measurements import finetuning
 from hf_discourse.research.measurements.disrpt_files import disrpt_table
 from hf_discourse.research.measurements.given_arguments import context_table
 from hf_discourse.research.studies.driver import Study
@@ -23,7 +24,11 @@ _BENCHMARK = "results/benchmark.json"
 # A table's file, the key within it if there is one, and what draws it.
 _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
     "summary": (_METRICS, "scores", accuracy.summary_table),
-    "headline": (_METRICS, "scores", accuracy.headline_table),
+    "headline": (_METRICS, "scores", accuracy.human_table),
+    "bank summary": (_METRICS, "scores", accuracy.bank_summary_table),
+    "bank scores": (_METRICS, "scores", accuracy.bank_table),
+    "checklist": (_METRICS, "scores", accuracy.checklist_table),
+    "trust": (_METRICS, "scores", accuracy.trust_table),
     "details": (_METRICS, "scores", accuracy.details_table),
     "by type": (_METRICS, "scores", accuracy.by_type_table),
     "stock pipeline": ("results/stock_pipeline.json", "corpora", accuracy.stock_pipeline_table),
@@ -34,6 +39,8 @@ _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
     "bank agreement": (_AGREEMENT, None, agreement.agreement_table),
     "bank splits": (_AGREEMENT, None, lambda _: agreement.splits_table()),
     "bank sources": (_AGREEMENT, None, lambda _: agreement.sources_table()),
+    "fine-tuning gain": ("results/finetuning.json", "gain", finetuning.gain_table),
+    "forgetting": ("results/finetuning.json", "forgetting", finetuning.forgetting_table),
     "parsing speed": (_BENCHMARK, None, speed.parsing_table),
     "scaling": (_BENCHMARK, "scaling", speed.scaling_table),
     "back end accuracy": (_BENCHMARK, "dev", speed.backend_accuracy_table),

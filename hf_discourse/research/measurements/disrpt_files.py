@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,8 @@ from hf_discourse.formats.disrpt import read_documents
 from hf_discourse.formats.disrpt_rels import read_rels
 from hf_discourse.parsing.disrpt_predictions import predict
 from hf_discourse.parsing.model_choice import ModelChoice
+from hf_discourse.parsing.options import ParseOptions
+from hf_discourse.parsing.parser import Parser
 from hf_discourse.research.markdown import markdown, with_interval
 from hf_discourse.storage.files import read_exact, read_json, write_json, write_text
 
@@ -30,13 +32,20 @@ def score_test_files(data: Path, output: Path, model: str | None) -> dict[str, A
     if results.get("model", "") != model:
         raise DiscourseError(f"{output} is not the result of this model; name another file")
     load = cache(ModelChoice(model, backend="torch-float32").load)
+
+    def loaded_for(name: str) -> Parser:
+        parser, convention = load(), "gdtb" if name.endswith(".gum") else "ted-mdb"
+        known = convention in parser._model.settings.conventions
+        parser._options = ParseOptions(convention if known else None)
+        return parser
+
     for name, altlex in TAGS_ALTLEX.items():
         for suffix in (".conllu", ".rels"):
             gold = data / name / f"{name}_test{suffix}"
             if gold.name not in results["files"]:
                 results["files"][gold.name] = {
                     "altlex": altlex,
-                    "model": score(gold, predict(gold, load, altlex)[0]),
+                    "model": score(gold, predict(gold, partial(loaded_for, name), altlex)[0]),
                     "baseline": score(gold, baseline(gold)),
                 }
                 write_json(output, results)

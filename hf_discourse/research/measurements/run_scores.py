@@ -15,9 +15,12 @@ from hf_discourse.storage.model_files import CARD, METRICS
 
 
 def score_run(
-    folder: Path, more: Sequence[str] = (), data_dir: Path | None = None
+    folder: Path, more: Sequence[str] = (), data_dir: Path | None = None, keep: bool = False
 ) -> dict[str, dict[str, Any]]:
-    """Score the named corpora that it was trained on or has scores for, and `more`, in float32."""
+    """Score the named corpora that it was trained on or has scores for, and `more`, in float32.
+
+    With `keep`, the scores that it already has are not made again.
+    """
     metrics = read_json(folder / METRICS)
     scores = metrics["scores"]
     known = [*metrics["corpora"], *(name for reports in scores.values() for name in reports)]
@@ -30,7 +33,7 @@ def score_run(
         | {
             corpora[name].name: score_parser(parser, corpora[name][split])
             for name in chosen
-            if split in corpora[name].splits
+            if split in corpora[name].splits and not (keep and name in scores.get(split, {}))
         }
         for split, chosen in wanted.items()
     }

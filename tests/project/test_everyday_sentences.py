@@ -1,0 +1,101 @@
+"""Model-written sentences that a newcomer might type. None of them is trained on."""
+
+import pytest
+from transformers import pipeline
+
+from support import texts
+
+pytestmark = pytest.mark.real
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("However, the results were not significant.", [("However", "Comparison")]),
+        (
+            "On the one hand, the job pays well. On the other hand, the hours are long.",
+            [("On the one hand … On the other hand", "Contrast")],
+        ),
+        ("Yağmur yağarsa pikniğe gitmeyeceğiz.", [("yağarsa", "Condition")]),
+        ("Çok yorulsa da çalışmayı bırakmadı.", [("yorulsa da", "Concession")]),
+        ("Çocuklar koşarak bahçeye çıktılar.", [("koşarak", "Manner")]),
+        ("Yağmur yağdığından dolayı plan değişti.", [("dolayı", "Cause")]),
+        ("aradim ama acmadin", [("ama", "Concession")]),
+        ("YAĞMUR YAĞDIĞI İÇİN MAÇ İPTAL EDİLDİ.", [("İÇİN", "Cause")]),
+        ("由于下雨，因此比赛取消了。", [("由于 … 因此", "Cause")]),
+        ("他之所以迟到，是因为路上堵车。", [("之所以 … 是因为", "Cause")]),
+        ("要么你去，要么我去。", [("要么 … 要么", "Disjunction")]),
+        ("Eğer erken gelirsen birlikte yemek yeriz.", [("gelirsen", "Condition")]),
+        (
+            "因为风太大 所以渡轮停航了 但是乘客仍然留在码头",
+            [("因为 … 所以", "Cause"), ("但是", "Concession")],
+        ),
+        (
+            "Cars are expensive. What is more, they pollute the air.",
+            [("What is more", "Conjunction")],
+        ),
+        ("Exports rose sharply. Conversely, imports fell.", [("Conversely", "Contrast")]),
+        (
+            "Smoking kills thousands. Therefore, the government should ban smoking.",
+            [("Therefore", "Cause")],
+        ),
+    ],
+)
+def test_connectives_and_senses(bundled, text, expected):
+    found = bundled.parse(text).all_relations
+    assert [r.connective_text for r in found] == [connective for connective, _ in expected]
+    assert all(sense in r.senses[0] for r, (_, sense) in zip(found, expected, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "However, the results were not significant.",
+            ("However", "", "the results were not significant"),
+        ),
+        (
+            "Zil çalınca öğrenciler bahçeye koştu.",
+            ("çalınca", "öğrenciler bahçeye koştu", "Zil çalınca"),
+        ),
+        (
+            "i missed class cuz i was sick\nwhats for dinner\npizza",
+            ("cuz", "i missed class", "i was sick"),
+        ),
+        (
+            "Packing list\n- Bring a warm coat\n- Charge the lamp before you leave",
+            ("before", "Charge the lamp", "you leave"),
+        ),
+        ("$5 fares ended because costs rose 20%.", ("because", "$5 fares ended", "costs rose 20%")),
+        (
+            "The firm (a bakery) closed because the rent rose (again).",
+            ("because", "The firm (a bakery) closed", "the rent rose (again)"),
+        ),
+        (
+            "Almanya II. Dünya Savaşı bittikten sonra ikiye bölündü.",
+            ("sonra", "ikiye bölündü", "Almanya II. Dünya Savaşı bittikten"),
+        ),
+    ],
+)
+def test_arguments(bundled, text, expected):
+    assert [texts(r) for r in bundled.parse(text).all_relations if r.connective] == [expected]
+
+
+def test_no_relation_runs_backward(bundled):
+    relations = bundled.parse("ANNA: Why did you leave?\nTOM: Because I was tired.").relations
+    assert relations and all(r.type != "NoRel" and r.arg1 < r.arg2 for r in relations)
+
+
+def test_headings_stay_out_of_arguments(bundled):
+    relations = bundled.parse("Methods\nWe tested sixty students.\nResults\nScores rose.").relations
+    arguments = {text for r in relations for text in (r.arg1_text, r.arg2_text)}
+    assert arguments <= {"We tested sixty students", "Scores rose"}
+
+
+def test_the_stock_pipeline_gives_whole_words(exported):
+    tag = pipeline("token-classification", str(exported), aggregation_strategy="simple")
+    for text, word in (
+        ("Kapı kilitlenince dışarıda kaldık.", "kilitlenince"),
+        ("It was late. Nevertheless, we went on.", "Nevertheless"),
+    ):
+        assert [text[span["start"] : span["end"]].strip() for span in tag(text)] == [word]
