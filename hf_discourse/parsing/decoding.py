@@ -1,6 +1,6 @@
 """From the heads' reading of a batch of windows to relations, still in pieces."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations, groupby
 
@@ -18,6 +18,7 @@ from hf_discourse.storage.model_settings import BEGIN_TAG, Decoding
 from hf_discourse.text.pieces import Cue
 
 UNSIGNALLED_TYPES = [name for name in TYPES if name not in SIGNALLED_TYPES]
+_KNOWN_PAIR = 2.5
 _LEAST_OF_A_WORD = 0.4
 _ANCHORS_AT_ONCE = 48  # keeps the working memory small enough for the cache
 
@@ -79,8 +80,13 @@ def find_connectives(heads: Heads, reading: Reading, decoding: Decoding) -> list
     return drafts
 
 
-def join_partners(heads: Heads, reading: Reading, drafts: list[Draft]) -> list[Draft]:
-    """Merge the halves of paired connectives, the surest pairs first."""
+def join_partners(
+    heads: Heads, reading: Reading, drafts: list[Draft], is_known: Callable[[Draft, Draft], bool]
+) -> list[Draft]:
+    """Merge the halves of paired connectives, the surest pairs first.
+
+    The head has few examples of each pair, so one that training met gets the benefit of the doubt.
+    """
     pairs = [
         (left, right)
         for _, row in groupby(drafts, key=lambda draft: draft.row)
@@ -91,6 +97,7 @@ def join_partners(heads: Heads, reading: Reading, drafts: list[Draft]) -> list[D
         return drafts
     table = [(left.row, left.anchor[0][0], right.anchor[0][0]) for left, right in pairs]
     logits = heads.argument.partner_logits(reading.features, reading.cues, _tensor(table, reading))
+    logits += _KNOWN_PAIR * _tensor([is_known(*pair) for pair in pairs], reading)
     for logit, index in sorted(zip(logits.tolist(), range(len(pairs)), strict=True), reverse=True):
         left, right = pairs[index]
         if logit > 0 and len(left.anchor) == len(right.anchor) == 1:

@@ -10,6 +10,7 @@ from hf_discourse.core.spans import subtract, trim
 from hf_discourse.evaluation.calibration import calibrated
 from hf_discourse.parsing.decoding import Draft
 from hf_discourse.storage.model_settings import Settings
+from hf_discourse.text.lines import is_label
 from hf_discourse.text.pieces import Cue, Pieces
 
 _SURE = 0.5
@@ -24,6 +25,8 @@ def to_relations(
     if settings.conventions:
         kept = _without_second_relations(kept, pieces)
         weights = settings.calibration.get(settings.conventions[convention])
+    if settings.conventions and not convention:  # some corpora do relate a heading to its text
+        kept = _without_labels(kept, pieces)
     relations, unattached = [], []
     for draft in kept:
         relation = _in_characters(draft, pieces, bool(settings.conventions))
@@ -77,6 +80,19 @@ def _without_second_relations(drafts: list[Draft], pieces: Pieces) -> list[Draft
         return False
 
     return [draft for draft in drafts if draft.signalled or not is_second(draft)]
+
+
+def _without_labels(drafts: list[Draft], pieces: Pieces) -> list[Draft]:
+    """A heading or a speaker's name is no argument."""
+    kept = []
+    for draft in drafts:
+        if draft.extents and draft.has_arg1:
+            first, second = (is_label(pieces.text, *span) for span in pieces.spelt(draft.extents))
+            if not draft.signalled and (first or second):
+                continue
+            draft = replace(draft, has_arg1=not first)
+        kept.append(draft)
+    return kept
 
 
 def _bridge(draft: Draft) -> tuple[int, int, Draft]:

@@ -14,6 +14,7 @@ from hf_discourse.parsing.decoding import Draft
 from hf_discourse.parsing.jobs import Job, shifted
 from hf_discourse.runtime.hardware import survive_fork
 from hf_discourse.text.han_words import han_word_around
+from hf_discourse.text.paired_words import pair_name
 from hf_discourse.text.windows import Window
 
 Batch = Sequence[tuple[Job, Window]]
@@ -104,6 +105,12 @@ def _parse(
         sentences = batch[draft.row][0].pieces.sentence_starts
         return len(sentences) < 2 or bool(draft.anchor[0][0] + shifts[draft.row] < sentences[1])
 
+    def is_known_pair(left: Draft, right: Draft) -> bool:
+        pieces = batch[left.row][0].pieces
+        halves = pieces.spelt(shifted(left.anchor + right.anchor, shifts[left.row]))
+        return pair_name(*(pieces.text[start:end] for start, end in halves)) in known_pairs
+
+    known_pairs = frozenset(model.settings.paired_connectives)
     heads, settings = model.heads, model.settings.decoding
     drafts = []
     if "connective" in heads.names:
@@ -111,7 +118,7 @@ def _parse(
     if words := frozenset(model.settings.han_connectives):
         drafts = _whole_han_words(drafts, batch, shifts, words)
     if "argument" in heads.names:
-        drafts = decoding.join_partners(heads, reading, drafts)
+        drafts = decoding.join_partners(heads, reading, drafts, is_known_pair)
     for draft in drafts:
         draft.anchor_score = draft.score
     if connectives_only or "argument" not in heads.names:

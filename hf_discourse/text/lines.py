@@ -24,6 +24,10 @@ _MARKER = regex.compile(
 )
 _STOPPED = regex.compile(r"(?r)[.!?…。！？؟][\p{P}\p{So}\p{Cf}\p{M}\s]*$")
 _RUNS_ON = regex.compile(r"(?r)[,;，、；–—-]$")
+_OPENS_A_LINE = regex.compile(r"(?<=(?:\A|\n)[\P{L}--\n]{0,8})", regex.V1)
+_SPEAKER = regex.compile(r"\p{Han}{1,3}|\p{Lu}[\w.'-]*(?: \p{Lu}[\w.'-]*){0,2}")
+_BEFORE_PROSE = regex.compile(r"\n\n[^\n]*[.。]")
+_LONGEST_LABEL = 60
 _FULL = 0.85  # of the widest line, since proportional type leaves a ragged count
 _NARROWEST_PAGE = 40
 
@@ -35,6 +39,15 @@ def line_breaks(text: str, lines: Lines) -> set[int]:
     if lines == "break":
         return {match.start() for match in LINE_END.finditer(text)}
     return {end for block in _blocks(text) if len(block) > 1 for end in _breaks(block)}
+
+
+def is_label(text: str, start: int, end: int) -> bool:
+    """Whether a span of cleaned text is a whole heading, or the name of a line's speaker."""
+    if end - start > _LONGEST_LABEL or not _OPENS_A_LINE.match(text, start):
+        return False
+    if text[end : end + 1] in (":", "："):
+        return bool(_SPEAKER.fullmatch(text, start, end))
+    return bool(_BEFORE_PROSE.match(text, end)) and not text[start].islower()
 
 
 def _blocks(text: str) -> Iterator[list[tuple[str, int]]]:

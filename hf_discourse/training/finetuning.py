@@ -20,6 +20,7 @@ from hf_discourse.formats.terminal import console_on, print_table
 from hf_discourse.modeling.heads import read_weights
 from hf_discourse.parsing.parser import Parser
 from hf_discourse.parsing.scoring import score_parser
+from hf_discourse.runtime.hardware import has_fast_bfloat16
 from hf_discourse.storage.fetching import fetch_model
 from hf_discourse.storage.files import write_json
 from hf_discourse.storage.model_files import ADAPTER, BUNDLED, COMPACT_FOLDER
@@ -44,6 +45,7 @@ def finetune(
     if source.resolve() == folder.resolve():
         raise DiscourseError(f"{folder} is the model to start from; write somewhere else")
     parser = Parser.from_pretrained(source, backend="torch-float32")
+    parser.parse("The first call is slow, so it is not timed.")
     started = time.perf_counter()
     probe = parser.parse(" ".join(document.text for document in training[:50])[:2000])
     seconds_a_piece = (time.perf_counter() - started) / max(
@@ -58,6 +60,7 @@ def finetune(
     run_folder.check_folder(folder, recipe)
     run_folder.check_data(folder, corpus_digests([_as_trained(corpus, data.name, training)]))
     minutes = steps * _WINDOWS_A_STEP * settings.window * seconds_a_piece * _COST_OF_A_STEP / 60
+    minutes /= 2 if has_fast_bfloat16() else 1
     print(
         f"Training on {_counted(training)}, and holding out {_counted(held_out)}. {steps} steps "
         f"will take about {math.ceil(minutes)} min; if interrupted, run the same command again.",

@@ -19,6 +19,7 @@ from hf_discourse.publishing.models import push_model
 from hf_discourse.runtime.hardware import use_cores
 from hf_discourse.runtime.memory import reuse_freed_memory
 from hf_discourse.text.han_words import han_connectives
+from hf_discourse.text.paired_words import paired_connectives
 from hf_discourse.training import run_folder
 from hf_discourse.training.building import build_model, count_labels, standardise
 from hf_discourse.training.examples import Example, prepare
@@ -117,8 +118,10 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
     settings = model.settings
     weighted += replayed(model, recipe, weighted)
     if settings.conventions:
-        taught = han_connectives(document for documents, _ in weighted for document in documents)
-        settings.han_connectives = sorted({*settings.han_connectives, *taught})
+        taught = [document for documents, _ in weighted for document in documents]
+        settings.han_connectives = sorted({*settings.han_connectives, *han_connectives(taught)})
+        pairs = {*settings.paired_connectives, *paired_connectives(taught)}
+        settings.paired_connectives = sorted(pairs)
 
     def example_of(document: Document) -> Example:
         # Capitals stay, since the stock pipeline does not fold them as the parser does.

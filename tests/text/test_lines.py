@@ -4,6 +4,7 @@ import textwrap
 import pytest
 
 from hf_discourse.text.cleaning import clean, fold_capitals
+from hf_discourse.text.lines import is_label
 
 from support import LINES
 
@@ -54,3 +55,17 @@ def test_a_short_wrapped_sentence_is_joined(text, space):
 )
 def test_capitals_are_folded_in_place(text, folded):
     assert fold_capitals(text) == folded
+
+
+@pytest.mark.parametrize(
+    ("text", "span", "expected"),
+    [
+        ("We asked.\n\n2. Findings\n\nMost agreed.", "Findings", True),
+        ("LEA: Why?\n\nSAM: It rained.", "SAM", True),
+        ("One thing is sure: it rained.", "One thing is sure", False),
+        ("see you soon\n\nOK.", "see you soon", False),
+        ("We asked.\n\nMost agreed.", "We asked", False),
+    ],
+)
+def test_headings_and_speakers_are_known(text, span, expected):
+    assert is_label(text, text.index(span), text.index(span) + len(span)) == expected
