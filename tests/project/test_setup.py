@@ -10,7 +10,7 @@ from support import ROOT, run
 
 PYTHON = """#!/bin/sh
 echo "$*" >> "$LOG"
-case "$*" in *--index-url*) exit "$INDEX_STATUS" ;; esac
+case "$*" in *--torch-backend*) exit "$INDEX_STATUS" ;; esac
 """
 HAS_DRIVER = shutil.which("nvidia-smi") or Path("/proc/driver/nvidia").exists()
 
@@ -27,7 +27,7 @@ def test_torchs_cpu_build_is_tried_first(tmp_path, reached):
         (tools / name).chmod(0o755)
     log, status = tmp_path / "log", str(int(not reached))
     env = {"PYTHON": str(tools / "python"), "LOG": str(log), "INDEX_STATUS": status}
-    result = run(tmp_path / "scripts/run", "true", env=env | {"HF_DISCOURSE_TORCH_INDEX": "cpu"})
-    _, first, second = log.read_text().splitlines()
-    assert "--retries 0" in first and "--index-url cpu" in first and "--editable" in second
+    result = run(tmp_path / "scripts/run", "true", env=env)
+    *_, first, second = log.read_text().splitlines()
+    assert "--torch-backend cpu" in first and "--editable" in second
     assert result.code == 0 and ("3 GB" in result.err) != reached
