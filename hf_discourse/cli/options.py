@@ -19,7 +19,7 @@ Convention = Annotated[
 ]
 Device = Annotated[str | None, Option(help="A torch device.", show_default="a GPU when present")]
 Backend = Annotated[
-    backends.Backend, Option(help="What runs the encoder; onnx is fastest on a CPU.")
+    backends.Backend, Option(help="What runs the model; auto is int8 onnx on a CPU, else torch.")
 ]
 DataDir = Annotated[
     Path | None,

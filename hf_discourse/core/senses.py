@@ -30,6 +30,7 @@ LEVEL3 = {
     "Expansion.Substitution": ("Arg1-as-subst", "Arg2-as-subst"),
     "Temporal.Asynchronous": ("Precedence", "Succession"),
 }
+DIRECTIONS = tuple(name for names in LEVEL3.values() for name in names)
 
 CDTB_SENSES = {
     "Alternative": "Expansion.Disjunction",

@@ -12,14 +12,16 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, gelu
 
 from hf_discourse.modeling.distances import Distance, positions
+from hf_discourse.modeling.runnable import (
+    ANCHOR_KINDS,
+    CANDIDATES,
+    CUT_OUT,
+    FORBIDDEN,
+    KEPT_IN,
+    SITE,
+)
 from hf_discourse.text.pieces import Cue
 
-# Before format 3, an Explicit connective is always cut out of its Arg2, and an AltLex kept in.
-ANCHOR_KINDS = ("cut out", "kept in", "site")
-CUT_OUT, KEPT_IN, SITE = range(3)
-FORBIDDEN = -1e4
-CANDIDATES = 8
-PARTNER_REACH = 96  # pieces between the two halves of a paired connective
 _START1, _END1, _START2, _END2 = range(4)
 _PAIRS = ((_START1, _END1), (_START2, _END2), (_END1, _START2), (_START1, _END2))
 _MATCH_WIDTH = 32
@@ -54,7 +56,8 @@ def allowed_pointers(cues: Tensor, anchors: Anchors) -> Tensor:
     # Beside a suffix connective, an argument's edge lies inside a word.
     starts = (cues[..., Cue.WORD_START] | blocked.roll(1, 1) & cues[..., Cue.WORD]) & ~blocked
     ends = (cues[..., Cue.WORD_END] | blocked.roll(-1, 1) & cues[..., Cue.WORD]) & ~blocked
-    second_starts = torch.where((anchors.kinds == SITE)[:, None], anchors.pieces, starts)
+    is_site = (anchors.kinds == SITE)[:, None]
+    second_starts = (is_site & anchors.pieces) | (~is_site & starts)
     return torch.stack([starts, ends, second_starts, ends], dim=1)
 
 
@@ -138,20 +141,22 @@ class ArgumentHead(nn.Module):
         Where a connective has no Arg1, that argument's pointers are -1.
         """
         _, candidates, both, lone = self._score(features, cues, anchors, None)
-        count = candidates.shape[2]
+        count = int(candidates.shape[2])
         if not self._is_format3:  # its one logit for "no Arg1" is shared among the Arg2s
             ordered = lone[:, :-1] > FORBIDDEN / 2
             lone = (lone[:, :-1].log_softmax(dim=1) + lone[:, -1:]).masked_fill(~ordered, FORBIDDEN)
-        shares = torch.cat([both, lone], dim=1).softmax(dim=1)
-        lacking = may_lack_arg1 & (shares[:, both.shape[1] :].sum(dim=1) > 0.5)
-        lacking |= (both.amax(dim=1) < FORBIDDEN / 2) & (anchors.kinds != SITE)
-        logits = torch.cat([both, lone], dim=1)
-        best = torch.where(lacking, both.shape[1] + lone.argmax(dim=1), both.argmax(dim=1))
-        chosen = torch.stack(torch.unravel_index(best % count**4, (count,) * 4), dim=1)
-        pointers = candidates.gather(2, chosen[..., None]).squeeze(2)
-        pointers[lacking, :2] = -1
-        found = logits.gather(1, best[:, None]).squeeze(1) > FORBIDDEN / 2
-        return pointers, shares.gather(1, best[:, None]).squeeze(1).clamp(min=1e-6) * found
+        top, best = both.max(dim=1)
+        lone_top, lone_best = lone.max(dim=1)
+        highest = torch.maximum(top, lone_top)
+        with_arg1, without = ((part - highest[:, None]).exp().sum(dim=1) for part in (both, lone))
+        lacking = may_lack_arg1 & (without > with_arg1)
+        lacking = lacking | ((top < FORBIDDEN / 2) & (anchors.kinds != SITE))
+        top, best = torch.where(lacking, lone_top, top), torch.where(lacking, lone_best, best)
+        chosen = torch.stack([best // count ** (3 - pointer) % count for pointer in range(4)], 1)
+        pointers = candidates.gather(2, chosen[..., None])[..., 0]
+        is_arg1 = torch.arange(4, device=best.device) <= _END1
+        shares = ((top - highest).exp() / (with_arg1 + without)).clamp(min=1e-6)
+        return pointers.masked_fill(lacking[:, None] & is_arg1, -1), shares * (top > FORBIDDEN / 2)
 
     def _score(
         self, features: Tensor, cues: Tensor, anchors: Anchors, gold: Tensor | None
@@ -160,11 +165,9 @@ class ArgumentHead(nn.Module):
 
         Before format 3, the latter end with one more: the logit of having no Arg1 at all.
         """
-        # Keys are made only for the windows that hold an anchor.
-        used, rows = anchors.rows.unique(return_inverse=True)
+        rows, first, last = anchors.rows, anchors.first, anchors.last
         allowed = allowed_pointers(cues, anchors)
-        features, cues, first, last = features[used], cues[used], anchors.first, anchors.last
-        each = torch.arange(len(rows), device=rows.device)
+        each = torch.arange(rows.shape[0], device=rows.device)
         query = self.query(torch.cat([features[rows, first], features[rows, last]], dim=-1))
         query = self.query_out(gelu(query + self.kind(anchors.kinds)))
         bias, match, layout = query.split(self.query_parts, dim=-1)
@@ -208,7 +211,7 @@ class ArgumentHead(nn.Module):
 
 def _misfits(candidates: Tensor, cues: Tensor, anchors: Anchors) -> tuple[Tensor, Tensor]:
     """The combinations, and the Arg2s, that run over a line, run backward or miss a converb."""
-    lines = cues[..., Cue.PARAGRAPH_START].cumsum(dim=1).gather(1, candidates.flatten(1))
+    lines = cues[..., Cue.PARAGRAPH_START].long().cumsum(dim=1).gather(1, candidates.flatten(1))
     lines = lines.view_as(candidates)
     arg1, arg2 = (lines[:, a, :, None] != lines[:, b, None] for a, b in _PAIRS[:2])
     first, last = anchors.first[:, None, None], anchors.last[:, None, None]
@@ -222,16 +225,15 @@ def _misfits(candidates: Tensor, cues: Tensor, anchors: Anchors) -> tuple[Tensor
 
 def _spread(values: Tensor, *pointers: int) -> Tensor:
     """Give values that depend on some pointers an axis for each of the four."""
-    count = values.shape[1]
-    return values.reshape(len(values), *(count if p in pointers else 1 for p in range(4)))
+    count = int(values.shape[1])
+    return values.reshape(-1, *(count if p in pointers else 1 for p in range(4)))
 
 
 def _layout_logits(candidates: Tensor, layout: Tensor) -> Tensor:
     """Arg1 comes first, or Arg2 comes first, or Arg2 interrupts Arg1. Nothing else is allowed."""
     start1, end1, start2, end2 = (_spread(candidates[:, p], p) for p in range(4))
-    # Among ordered spans the layouts exclude each other, so their codes add up to 0, 1, 2 or 3.
-    around = (start1 < start2).byte() * (3 * (end2 < end1).byte())
-    codes = (end1 < start2).byte() + 2 * (end2 < start1).byte() + around
-    codes = codes * (start1 <= end1).byte() * (start2 <= end2).byte()
-    choices = nn.functional.pad(layout[:, :3], (1, 0), value=FORBIDDEN)
-    return choices.gather(1, codes.flatten(1).long()).view(codes.shape)
+    is_ordered = (start1 <= end1) & (start2 <= end2)
+    first, second, around = (layout[:, index, None, None, None, None] for index in range(3))
+    logits = torch.where((start1 < start2) & (end2 < end1), around, FORBIDDEN)
+    logits = torch.where(end1 < start2, first, torch.where(end2 < start1, second, logits))
+    return torch.where(is_ordered, logits, FORBIDDEN)

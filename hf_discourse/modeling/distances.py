@@ -39,9 +39,5 @@ class Distance(nn.Module):
         blocks = torch.arange(_UNITS - 1, device=difference.device) * (2 * _REACH + 1)
         rest = others.round().clamp(-_REACH, _REACH) + _REACH + blocks + 2 * _PIECE_REACH + 1
         chosen = torch.cat([first, rest], dim=-1).long()
-        if not self.training:  # the same sum, and faster where no gradient is needed
-            table = self.embedding.weight.T.contiguous()
-            sums = nn.functional.embedding_bag(chosen.flatten(0, -2), table, mode="sum")
-            return sums.unflatten(0, chosen.shape[:-1])
         active = difference.new_zeros(*difference.shape[:-1], self.embedding.in_features)
-        return self.embedding(active.scatter_(-1, chosen, 1.0))
+        return self.embedding(active.scatter(-1, chosen, 1.0))

@@ -12,8 +12,9 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from torchcrf import CRF
 
 from hf_discourse.errors import DiscourseError, first_line
-from hf_discourse.modeling.arguments import FORBIDDEN, Anchors, ArgumentHead
+from hf_discourse.modeling.arguments import Anchors, ArgumentHead
 from hf_discourse.modeling.relations import DirectionHead, RelationPooler, SenseHead, TypeHead
+from hf_discourse.modeling.runnable import FORBIDDEN
 from hf_discourse.storage.model_files import HEADS_FILE
 from hf_discourse.storage.model_settings import BEGIN_TAG, SENSE_TAGS, TAGS, Settings
 from hf_discourse.text.pieces import Cue
@@ -63,6 +64,8 @@ class Recurrent(nn.Module):
         )
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        if len(states) == 1:  # which has no padding, and can be traced
+            return self.layers(states)[0]
         lengths = mask.sum(dim=1).cpu()
         packed = pack_padded_sequence(states, lengths, batch_first=True, enforce_sorted=False)
         return pad_packed_sequence(self.layers(packed)[0], True, total_length=mask.shape[1])[0]

@@ -1,34 +1,39 @@
-"""The best tags of a whole batch at once. `CRF.decode` follows each path in Python."""
+"""The best tags of a window. `CRF.decode` needs torch, and follows every piece in Python."""
 
 import numpy as np
-from numpy.typing import NDArray
-from torch import Tensor
-from torchcrf import CRF
+
+from hf_discourse.modeling.runnable import FORBIDDEN, Array
 
 
-def best_paths(crf: CRF, logits: Tensor, mask: Tensor) -> NDArray[np.int64]:
-    """Tags (batch, length), with 0 on padding."""
-    tensors = (logits, mask, crf.transitions, crf.start_transitions, crf.end_transitions)
-    emissions, real, transitions, first, last = (t.detach().cpu().numpy() for t in tensors)
-    rows, length, count = emissions.shape
-    # Padding points back to the same tag, which carries a short row's path to the batch's end.
-    previous = np.tile(np.arange(count), (length, rows, 1))
-    scores = first + emissions[:, 0]
-    for step in range(1, length):
-        moves = scores[:, :, None] + transitions
-        np.copyto(previous[step], moves.argmax(axis=1), where=real[:, step, None])
-        np.copyto(scores, moves.max(axis=1) + emissions[:, step], where=real[:, step, None])
-    paths = np.empty((rows, length), dtype=np.int64)
-    tags, each = (scores + last).argmax(axis=1), np.arange(rows)
-    for step in reversed(range(length)):
-        paths[:, step] = tags
-        tags = previous[step, each, tags]
-    return paths * real
+def best_path(logits: Array, transitions: Array, first: Array, last: Array) -> Array:
+    """The tags (length,) of a BIO CRF. Most pieces are plainly O, and are passed over."""
+    settled = np.pad(_is_settled(logits, np.vstack([transitions, first, last])), 1)
+    searched = np.flatnonzero(~(settled[:-2] & settled[1:-1] & settled[2:]))
+    emissions = logits[searched].astype(np.float64)
+    emissions[settled[searched + 1], 1:] = -np.inf
+    scores, previous = first + emissions[0], []
+    for emission in emissions[1:]:
+        moves = scores[:, None] + transitions
+        previous.append(moves.argmax(axis=0))
+        scores = moves.max(axis=0) + emission
+    tags = [(scores + last).argmax()]
+    for before in reversed(previous):
+        tags.append(before[tags[-1]])
+    path = np.zeros(len(logits), np.int64)
+    path[searched] = tags[::-1]
+    return path
 
 
-def best_tags(logits: Tensor, mask: Tensor) -> NDArray[np.int64]:
+def _is_settled(logits: Array, moves: Array) -> Array:
+    """Where any path gains by taking O, even if the next piece must then be a B for an I."""
+    margin = logits[:, 0] - logits[:, 1:].max(axis=1)
+    margin[:-1] -= (logits[1:, 2::2] - logits[1:, 1::2]).max(axis=1).clip(min=0)
+    return margin > 3 * np.ptp(moves[moves > FORBIDDEN / 2])
+
+
+def best_tags(logits: Array) -> Array:
     """Each piece's own best tag. As in the stock pipeline, an I that continues nothing is a B."""
-    tags = (logits.argmax(dim=-1) * mask).cpu().numpy()
-    before = np.pad(tags, ((0, 0), (1, 0)))[:, :-1]
+    tags = logits.argmax(axis=-1)
+    before = np.pad(tags, (1, 0))[:-1]
     is_inside = (tags > 0) & (tags % 2 == 0)
     return tags - (is_inside & (before != tags) & (before != tags - 1))

@@ -84,7 +84,7 @@ def predict_to(
 
 def _loaded(model: ModelChoice, language: str) -> "Parser":
     parser = model.load()
-    if not parser._model.heads.names & {"explicit_sense", "implicit_sense"}:
+    if {"explicit_sense", "implicit_sense"}.isdisjoint(parser._model.settings.heads):
         raise DiscourseError("this model gives no senses, which a CoNLL system file must have")
     if language == "en" and not parser._model.settings.conventions:
         remark("this model has no level 3, so a cause is always Reason, and an order Precedence")

@@ -5,19 +5,31 @@ from dataclasses import dataclass
 from itertools import combinations, groupby
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from hf_discourse.core.document import SENSELESS_TYPES, SIGNALLED_TYPES, TYPES
 from hf_discourse.core.spans import Span, Spans
-from hf_discourse.modeling.arguments import CUT_OUT, KEPT_IN, PARTNER_REACH, SITE, Anchors
-from hf_discourse.modeling.heads import Heads, Reading
-from hf_discourse.modeling.relations import summarise
-from hf_discourse.modeling.viterbi import best_paths, best_tags
-from hf_discourse.storage.model_settings import BEGIN_TAG, Decoding
+from hf_discourse.modeling.runnable import (
+    CUT_OUT,
+    KEPT_IN,
+    PARTNER_REACH,
+    SITE,
+    Array,
+    Arrays,
+    Read,
+)
+from hf_discourse.modeling.viterbi import best_path, best_tags
+from hf_discourse.parsing.choices import (
+    Choice,
+    choose_directions,
+    choose_senses,
+    choose_types,
+    softmax,
+)
+from hf_discourse.storage.model_settings import BEGIN_TAG, LABEL_HEADS, Settings
 from hf_discourse.text.pieces import Cue
 
 UNSIGNALLED_TYPES = [name for name in TYPES if name not in SIGNALLED_TYPES]
+_KIND_OF_TYPE = {"Explicit": CUT_OUT, "AltLex": KEPT_IN, None: SITE}
 _KNOWN_PAIR = 2.5
 _LEAST_OF_A_WORD = 0.4
 _ANCHORS_AT_ONCE = 48  # keeps the working memory small enough for the cache
@@ -42,19 +54,13 @@ class Draft:
     has_arg1: bool = True
 
 
-def find_connectives(heads: Heads, reading: Reading, decoding: Decoding) -> list[Draft]:
+def find_connectives(read: Read, settings: Settings) -> list[Draft]:
     """One draft for each tagged span."""
-    logits, whole_words = reading.tags.clone(), decoding.whole_words
-    logits[..., BEGIN_TAG["AltLex"] :] += decoding.altlex_bias or 0
-    if heads.tagger == "crf":
-        paths = best_paths(heads.crf, logits, reading.mask)
-    else:
-        paths = best_tags(logits, reading.mask)
-    likely = reading.tags.softmax(dim=-1).cpu().numpy()
-    cues = reading.cues.cpu().numpy()
+    cues, whole_words = read.cues, settings.decoding.whole_words
+    paths, likely = _paths(read, settings), softmax(read.first_look["tags"])
     kinds = {begin: kind for kind, begin in BEGIN_TAG.items()}
     drafts: list[Draft] = []
-    for row, start in np.argwhere(np.isin(paths, list(kinds))).tolist():
+    for row, start in np.argwhere(paths % 2 == 1).tolist():
         tags, words, end = paths[row], cues[row, :, Cue.WORD], start + 1
         while end < len(tags) and tags[end] == tags[start] + 1:
             end += 1
@@ -69,7 +75,7 @@ def find_connectives(heads: Heads, reading: Reading, decoding: Decoding) -> list
         ):
             last += 1
         # One stray piece does not make its whole word a connective.
-        if heads.knows_conventions and (first, last) != (inside[0], inside[-1]):
+        if settings.conventions and (first, last) != (inside[0], inside[-1]):
             score = 1 - float(likely[row, first : last + 1, 0].mean())
             if score < _LEAST_OF_A_WORD:
                 continue
@@ -80,8 +86,22 @@ def find_connectives(heads: Heads, reading: Reading, decoding: Decoding) -> list
     return drafts
 
 
+def _paths(read: Read, settings: Settings) -> Array:
+    """Tags (batch, length), with 0 on padding."""
+    logits = read.first_look["tags"].copy()
+    logits[..., BEGIN_TAG["AltLex"] :] += settings.decoding.altlex_bias or 0
+    paths = np.zeros(read.mask.shape, np.int64)
+    for row, real in enumerate(read.mask):
+        if settings.tagger == "crf":
+            crf = (read.first_look[f"{part}transitions"] for part in ("", "start_", "end_"))
+            paths[row, real] = best_path(logits[row, real], *crf)
+        else:
+            paths[row, real] = best_tags(logits[row, real])
+    return paths
+
+
 def join_partners(
-    heads: Heads, reading: Reading, drafts: list[Draft], is_known: Callable[[Draft, Draft], bool]
+    read: Read, drafts: list[Draft], is_known: Callable[[Draft, Draft], bool]
 ) -> list[Draft]:
     """Merge the halves of paired connectives, the surest pairs first.
 
@@ -96,8 +116,8 @@ def join_partners(
     if not pairs:
         return drafts
     table = [(left.row, left.anchor[0][0], right.anchor[0][0]) for left, right in pairs]
-    logits = heads.argument.partner_logits(reading.features, reading.cues, _tensor(table, reading))
-    logits += _KNOWN_PAIR * _tensor([is_known(*pair) for pair in pairs], reading)
+    logits = read.ask("partners", {"pairs": np.array(table, np.int64)})["logits"]
+    logits = logits + _KNOWN_PAIR * np.array([is_known(*pair) for pair in pairs])
     for logit, index in sorted(zip(logits.tolist(), range(len(pairs)), strict=True), reverse=True):
         left, right = pairs[index]
         if logit > 0 and len(left.anchor) == len(right.anchor) == 1:
@@ -106,32 +126,33 @@ def join_partners(
     return [draft for draft in drafts if draft.anchor]
 
 
-def find_sites(heads: Heads, reading: Reading, threshold: float) -> list[Draft]:
-    starts = reading.cues[..., Cue.WORD_START]
-    likely = heads.site(reading.features).squeeze(-1).sigmoid()
-    likely = likely * (starts & (starts.cumsum(dim=1) > 1))
+def find_sites(read: Read, threshold: float) -> list[Draft]:
+    starts = read.cues[..., Cue.WORD_START]
+    likely = read.first_look["sites"] * (starts & (starts.cumsum(axis=1) > 1))
     found = likely > threshold
     return [
         Draft(row, None, ((column, column + 1),), False, score, anchor_score=score)
         for (row, column), score in zip(
-            found.nonzero().tolist(), likely[found].tolist(), strict=True
+            np.argwhere(found).tolist(), likely[found].tolist(), strict=True
         )
     ]
 
 
-def find_arguments(
-    heads: Heads, reading: Reading, drafts: list[Draft], may_lack_arg1: Sequence[bool]
-) -> list[Draft]:
+def find_arguments(read: Read, drafts: list[Draft], may_lack_arg1: Sequence[bool]) -> list[Draft]:
     """The drafts with their extents. A site for which two arguments do not exist is dropped."""
     for start in range(0, len(drafts), _ANCHORS_AT_ONCE):
         some = drafts[start : start + _ANCHORS_AT_ONCE]
-        anchors = _anchors(heads, reading, some)
-        optional = _tensor(may_lack_arg1[start : start + _ANCHORS_AT_ONCE], reading)
-        pointers, shares = heads.argument.decode(reading.features, reading.cues, anchors, optional)
-        for draft, (a, b, c, d), share in zip(
-            some, pointers.tolist(), shares.tolist(), strict=True
-        ):
-            draft.has_arg1 = bool(share) and a >= 0
+        kinds = [_KIND_OF_TYPE[draft.type] for draft in some]
+        anchors = {
+            "rows": np.array([draft.row for draft in some], np.int64),
+            "kinds": np.array(kinds, np.int64),
+            "pieces": _masks([draft.anchor for draft in some], read),
+            "optional": np.array(may_lack_arg1[start : start + _ANCHORS_AT_ONCE]),
+        }
+        found = read.ask("arguments", anchors)
+        columns = (found[name].tolist() for name in ("pointers", "shares", "inside"))
+        for draft, (a, b, c, d), share, inside in zip(some, *columns, strict=True):
+            draft.has_arg1, draft.inside = bool(share) and a >= 0, inside
             # The first column holds no word, and so stands for an Arg1 that is missing.
             arg1 = (a, b + 1) if draft.has_arg1 else (0, 1)
             draft.extents = (arg1, (c, d + 1) if share else draft.anchor[-1])
@@ -139,21 +160,9 @@ def find_arguments(
     return [draft for draft in drafts if draft.has_arg1 or draft.signalled]
 
 
-def _anchors(heads: Heads, reading: Reading, drafts: list[Draft]) -> Anchors:
-    rows = _tensor([draft.row for draft in drafts], reading)
-    pieces = _masks([draft.anchor for draft in drafts], reading)
-    inside = [draft.type == "AltLex" for draft in drafts]
-    if heads.knows_conventions:
-        inside = (heads.inside_logits(reading, Anchors(rows, rows, pieces)) > 0).tolist()
-    for draft, stays in zip(drafts, inside, strict=True):
-        draft.inside = stays and draft.signalled
-    kinds = [(KEPT_IN if d.inside else CUT_OUT) if d.signalled else SITE for d in drafts]
-    return Anchors(rows, _tensor(kinds, reading), pieces)
-
-
-def label(heads: Heads, reading: Reading, drafts: list[Draft], decoding: Decoding) -> None:
+def label(read: Read, drafts: list[Draft], settings: Settings) -> None:
     """Give each parsed relation its sense, and each site its type."""
-    for draft, labels in zip(drafts, classify(heads, reading, drafts, decoding, True), strict=True):
+    for draft, labels in zip(drafts, classify(read, drafts, settings, True), strict=True):
         if not draft.signalled:
             draft.type, share = labels.get("type", ("Implicit", 1.0))
             draft.score *= share
@@ -164,59 +173,40 @@ def label(heads: Heads, reading: Reading, drafts: list[Draft], decoding: Decodin
             draft.score *= share
 
 
-def level3_of(labels: dict[str, tuple[str, float]], head: str) -> str | None:
+def level3_of(labels: dict[str, Choice], head: str) -> str | None:
     return labels.get(f"{head}_level3", ("", 0))[0] or None
 
 
 def classify(
-    heads: Heads, reading: Reading, drafts: list[Draft], decoding: Decoding, sites: bool = False
-) -> list[dict[str, tuple[str, float]]]:
+    read: Read, drafts: list[Draft], settings: Settings, sites: bool = False
+) -> list[dict[str, Choice]]:
     """Each head's label and probability. With `sites`, types are those without a connective."""
-    results: list[dict[str, tuple[str, float]]] = [{} for _ in drafts]
-    if not drafts or not heads.names & {"type", "explicit_sense", "implicit_sense"}:
-        return results
-    plain, with_connective, implicit = pool(heads, reading, drafts)
-    decoded = {}
-    if "type" in heads.names:
-        among = UNSIGNALLED_TYPES if sites else TYPES
-        decoded["type"] = heads.relation_type.decode(plain, decoding.type_balance, among)
-    for name, hidden in (("explicit_sense", with_connective), ("implicit_sense", implicit)):
-        if name not in heads.names:
-            continue
-        balance = sense_balance(name, decoding)
-        decoded[name] = getattr(heads, name).decode(hidden, balance, heads.knows_conventions)
-        if heads.knows_conventions:
-            pooled = with_connective if name == "explicit_sense" else plain
-            directions = heads.direction.decode(pooled, [sense for sense, _ in decoded[name]])
-            decoded[f"{name}_level3"] = [(direction or "", 1.0) for direction in directions]
-    for name, labels in decoded.items():
-        for result, pair in zip(results, labels, strict=True):
-            result[name] = pair
-    return results
+    if not drafts or set(LABEL_HEADS).isdisjoint(settings.heads):
+        return [{} for _ in drafts]
+    found, decoded = label_scores(read, drafts), {}
+    if "type" in found:
+        decoded["type"] = choose_types(found, settings, UNSIGNALLED_TYPES if sites else TYPES)
+    for head in (head for head in ("explicit_sense", "implicit_sense") if head in found):
+        decoded[head] = choose_senses(found, head, settings)
+        if settings.conventions:
+            ways = choose_directions(found, head, [sense for sense, _ in decoded[head]])
+            decoded[f"{head}_level3"] = [(way or "", 1.0) for way in ways]
+    return [dict(zip(decoded, row, strict=True)) for row in zip(*decoded.values(), strict=True)]
 
 
-def pool(heads: Heads, reading: Reading, drafts: list[Draft]) -> tuple[Tensor, Tensor, Tensor]:
-    """What the type head, the explicit sense head and the implicit one read of each draft."""
+def label_scores(read: Read, drafts: list[Draft]) -> Arrays:
     edges = [[edge for start, end in d.extents for edge in (start, end - 1)] for d in drafts]
-    rows, pointers = _tensor([draft.row for draft in drafts], reading), _tensor(edges, reading)
-    connectives = _masks([draft.anchor if draft.signalled else () for draft in drafts], reading)
-    plain, with_connective = heads.pool(reading, rows, pointers, connectives)
-    implicit = summarise(reading.states, rows, pointers) if heads.linear_implicit else plain
-    return plain, with_connective, implicit
+    relations = {
+        "rows": np.array([draft.row for draft in drafts], np.int64),
+        "edges": np.array(edges, np.int64),
+        "pieces": _masks([draft.anchor if draft.signalled else () for draft in drafts], read),
+    }
+    return read.ask("labels", relations)
 
 
-def sense_balance(head: str, decoding: Decoding) -> float:
-    own = decoding.explicit_balance if head == "explicit_sense" else None
-    return decoding.sense_balance if own is None else own
-
-
-def _tensor(values: Sequence[object], reading: Reading) -> Tensor:
-    return torch.tensor(values, device=reading.mask.device)
-
-
-def _masks(span_lists: Sequence[Sequence[Span]], reading: Reading) -> Tensor:
-    masks = torch.zeros(len(span_lists), reading.mask.shape[1], dtype=torch.bool)
+def _masks(span_lists: Sequence[Sequence[Span]], read: Read) -> Array:
+    masks = np.zeros((len(span_lists), read.mask.shape[1]), np.bool_)
     for index, spans in enumerate(span_lists):
         for start, end in spans:
             masks[index, start:end] = True
-    return masks.to(reading.mask.device)
+    return masks

@@ -2,13 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import tee
-
-import torch
 
 from hf_discourse.core.spans import hull
-from hf_discourse.modeling.heads import Reading
-from hf_discourse.modeling.model import HeadedEncoder
+from hf_discourse.modeling.runnable import Read, Runnable
 from hf_discourse.parsing import decoding
 from hf_discourse.parsing.decoding import Draft
 from hf_discourse.parsing.jobs import Job, shifted
@@ -32,9 +28,8 @@ class _Step:
     """The jobs that are complete once this batch has been read."""
 
 
-@torch.inference_mode()
 def run(
-    model: HeadedEncoder,
+    model: Runnable,
     jobs: Iterable[Job],
     batch_size: int,
     connectives_only: bool = False,
@@ -42,31 +37,28 @@ def run(
 ) -> Iterator[Job]:
     """Yield the jobs in order, with their drafts and answers filled in."""
     survive_fork()
-    # The encoder has its own copy of the steps, so that it can run ahead of the heads.
-    steps, ahead = tee(_steps(jobs, batch_size))
-    encoded = model.encode_batches(
-        model.inputs([(job.pieces, window) for job, window in step.batch])
-        for step in ahead
-        if step.batch
-    )
-    for step in steps:
+
+    def take(step: _Step) -> _Step:
         if step.batch:
-            inputs, hidden = next(encoded)
-            with model.decoding():
-                told = torch.tensor([job.convention for job, _ in step.batch], device=hidden.device)
-                reading = model.heads.read(hidden, inputs["cues"], inputs["attention_mask"], told)
-                _decode(model, reading, step.batch, connectives_only)
-            if progress:
-                progress(sum(job.share(window) for job, window in step.batch if job.parses(window)))
+            _decode(model, read_batch(model, step.batch), step.batch, connectives_only)
+        return step
+
+    for step in model.map(take, _steps(model, jobs, batch_size)):
+        if progress and step.batch:
+            progress(sum(job.share(window) for job, window in step.batch if job.parses(window)))
         yield from step.finished
 
 
-def _steps(jobs: Iterable[Job], batch_size: int) -> Iterator[_Step]:
+def read_batch(model: Runnable, batch: Batch) -> Read:
+    windows = [(job.pieces, window) for job, window in batch]
+    return model.read(windows, [job.convention for job, _ in batch])
+
+
+def _steps(model: Runnable, jobs: Iterable[Job], batch_size: int) -> Iterator[_Step]:
     for group in groups(jobs, batch_size * BATCHES_A_GROUP):
         work = [(job, w) for job in group for w in dict.fromkeys([*job.windows, *job.questions])]
         work.sort(key=lambda item: item[1].start - item[1].end)
-        for start in range(0, len(work), batch_size):
-            yield _Step(work[start : start + batch_size], ())
+        yield from (_Step(batch, ()) for batch in model.batches(work, batch_size))
         yield _Step((), group)
 
 
@@ -82,20 +74,20 @@ def groups(jobs: Iterable[Job], windows: int) -> Iterator[list[Job]]:
     yield group
 
 
-def _decode(model: HeadedEncoder, reading: Reading, batch: Batch, connectives_only: bool) -> None:
+def _decode(model: Runnable, read: Read, batch: Batch, connectives_only: bool) -> None:
     # Added to a column of the batch, a row's shift gives a piece of its document.
     shifts = [window.start - len(model.cutter.prefix) for _, window in batch]
-    for draft in _parse(model, reading, batch, shifts, connectives_only):
+    for draft in _parse(model, read, batch, shifts, connectives_only):
         job, window = batch[draft.row]
         if job.parses(window):
             draft.anchor = shifted(draft.anchor, shifts[draft.row])
             draft.extents = shifted(draft.extents, shifts[draft.row])
             job.drafts.append(draft)
-    _answer(model, reading, batch, shifts)
+    _answer(model, read, batch, shifts)
 
 
 def _parse(
-    model: HeadedEncoder, reading: Reading, batch: Batch, shifts: list[int], connectives_only: bool
+    model: Runnable, read: Read, batch: Batch, shifts: list[int], connectives_only: bool
 ) -> list[Draft]:
     def is_owned(draft: Draft) -> bool:
         window = batch[draft.row][1]
@@ -111,24 +103,25 @@ def _parse(
         return pair_name(*(pieces.text[start:end] for start, end in halves)) in known_pairs
 
     known_pairs = frozenset(model.settings.paired_connectives)
-    heads, settings = model.heads, model.settings.decoding
+    settings, heads = model.settings, model.settings.heads
     drafts = []
-    if "connective" in heads.names:
-        drafts = decoding.find_connectives(heads, reading, settings)
-    if words := frozenset(model.settings.han_connectives):
+    if "connective" in heads:
+        drafts = decoding.find_connectives(read, settings)
+    if words := frozenset(settings.han_connectives):
         drafts = _whole_han_words(drafts, batch, shifts, words)
-    if "argument" in heads.names:
-        drafts = decoding.join_partners(heads, reading, drafts, is_known_pair)
+    if "argument" in heads:
+        drafts = decoding.join_partners(read, drafts, is_known_pair)
     for draft in drafts:
         draft.anchor_score = draft.score
-    if connectives_only or "argument" not in heads.names:
+    if connectives_only or "argument" not in heads:
         return list(filter(is_owned, drafts))
-    if "site" in heads.names:
-        drafts += decoding.find_sites(heads, reading, settings.site_threshold)
+    if "site" in heads:
+        drafts += decoding.find_sites(read, settings.decoding.site_threshold)
     drafts = list(filter(is_owned, drafts))
-    may_lack_arg1 = [d.signalled and (heads.knows_conventions or opens_the_text(d)) for d in drafts]
-    drafts = decoding.find_arguments(heads, reading, drafts, may_lack_arg1)
-    decoding.label(heads, reading, drafts, settings)
+    is_format3 = bool(settings.conventions)
+    may_lack_arg1 = [d.signalled and (is_format3 or opens_the_text(d)) for d in drafts]
+    drafts = decoding.find_arguments(read, drafts, may_lack_arg1)
+    decoding.label(read, drafts, settings)
     return drafts
 
 
@@ -150,7 +143,7 @@ def _whole_han_words(
     return kept
 
 
-def _answer(model: HeadedEncoder, reading: Reading, batch: Batch, shifts: list[int]) -> None:
+def _answer(model: Runnable, read: Read, batch: Batch, shifts: list[int]) -> None:
     asked = [
         (row, job, question)
         for row, (job, window) in enumerate(batch)
@@ -166,6 +159,6 @@ def _answer(model: HeadedEncoder, reading: Reading, batch: Batch, shifts: list[i
         )
         for row, _, question in asked
     ]
-    results = decoding.classify(model.heads, reading, drafts, model.settings.decoding)
+    results = decoding.classify(read, drafts, model.settings)
     for (_, job, question), labels in zip(asked, results, strict=True):
         job.answer(question.index, labels)

@@ -1,26 +1,24 @@
 """Labelling the relations that documents already have, without looking for others."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-
-import torch
 
 from hf_discourse.core.document import SIGNALLED_TYPES, Document
 from hf_discourse.errors import DiscourseError
-from hf_discourse.modeling.heads import Reading
-from hf_discourse.modeling.model import HeadedEncoder
-from hf_discourse.parsing import decoding, engine
+from hf_discourse.modeling.runnable import Read, Runnable
+from hf_discourse.parsing import choices, decoding, engine
 from hf_discourse.parsing.decoding import Draft
 from hf_discourse.parsing.jobs import Job, Question, shifted
 from hf_discourse.parsing.labels import Label
 from hf_discourse.runtime.hardware import survive_fork
+from hf_discourse.storage.model_settings import Settings
+from hf_discourse.text.windows import Window
 
 _MISSING_ARG1 = (0, 1)  # the first column holds no word
 
 
-@torch.inference_mode()
 def label_relations(
-    model: HeadedEncoder, jobs: Iterable[Job], batch_size: int, likeliest: bool
+    model: Runnable, jobs: Iterable[Job], batch_size: int, likeliest: bool
 ) -> Iterator[tuple[Document, list[Label | None]]]:
     """None stands for a relation that lacks an argument.
 
@@ -28,7 +26,7 @@ def label_relations(
     """
     if model.settings.unit == "passage":
         raise DiscourseError("this model was trained on passages; give Parser.classify one")
-    if not model.heads.names & {"explicit_sense", "implicit_sense"}:
+    if {"explicit_sense", "implicit_sense"}.isdisjoint(model.settings.heads):
         raise DiscourseError("this model has no sense head, so it cannot label relations")
     survive_fork()
     asking = (_asking(model, job) for job in jobs)
@@ -40,16 +38,13 @@ def label_relations(
 
 
 def _answers(
-    model: HeadedEncoder, jobs: list[Job], batch_size: int, likeliest: bool
+    model: Runnable, jobs: list[Job], batch_size: int, likeliest: bool
 ) -> Iterator[tuple[tuple[int, int], Label]]:
     """Each label, under the numbers of its job and its relation."""
     work = [(number, job, window) for number, job in enumerate(jobs) for window in job.windows]
     work.sort(key=lambda item: item[2].start - item[2].end)
-    batches = [work[start : start + batch_size] for start in range(0, len(work), batch_size)]
-    encoded = model.encode_batches(
-        model.inputs([(job.pieces, window) for _, job, window in batch]) for batch in batches
-    )
-    for batch, (inputs, hidden) in zip(batches, encoded, strict=True):
+
+    def answer(batch: Sequence[tuple[int, Job, Window]]) -> dict[tuple[int, int], Label]:
         drafts = {
             (number, question.index): _draft(
                 question,
@@ -60,14 +55,15 @@ def _answers(
             for row, (number, job, window) in enumerate(batch)
             for question in job.questions[window]
         }
-        told = torch.tensor([job.convention for _, job, _ in batch], device=hidden.device)
+        read = engine.read_batch(model, [(job, window) for _, job, window in batch])
         labels: dict[tuple[int, int], Label] = {}
-        with model.decoding():
-            reading = model.heads.read(hidden, inputs["cues"], inputs["attention_mask"], told)
-            for signalled in (True, False):
-                if alike := {key: d for key, d in drafts.items() if d.signalled == signalled}:
-                    own = _labels(model, reading, list(alike.values()), likeliest)
-                    labels.update(zip(alike, own, strict=True))
+        for signalled in (True, False):
+            if alike := {key: d for key, d in drafts.items() if d.signalled == signalled}:
+                own = _labels(read, list(alike.values()), model.settings, likeliest)
+                labels.update(zip(alike, own, strict=True))
+        return labels
+
+    for labels in model.map(answer, model.batches(work, batch_size)):
         yield from labels.items()
 
 
@@ -77,7 +73,7 @@ def _draft(question: Question, row: int, shift: int, has_arg1: bool) -> Draft:
     return Draft(row, None, anchor, bool(anchor), extents=extents)
 
 
-def _asking(model: HeadedEncoder, job: Job) -> Job:
+def _asking(model: Runnable, job: Job) -> Job:
     """The job with only the windows that hold a relation. An unattached one is placed by Arg2."""
     document = job.document
     placed = tuple(replace(relation, arg1=relation.arg2) for relation in document.unattached)
@@ -86,33 +82,25 @@ def _asking(model: HeadedEncoder, job: Job) -> Job:
     return replace(job, document=document, windows=list(job.questions))
 
 
-def _labels(
-    model: HeadedEncoder, reading: Reading, drafts: list[Draft], likeliest: bool
-) -> list[Label]:
+def _labels(read: Read, drafts: list[Draft], settings: Settings, likeliest: bool) -> list[Label]:
     """Of drafts that all have a connective, or all have none."""
-    heads, settings, signalled = model.heads, model.settings.decoding, drafts[0].signalled
-    name = "explicit_sense" if signalled else "implicit_sense"
-    if name not in heads.names:
-        raise DiscourseError(f"this model has no {name} head, so it cannot label such relations")
-    head, balance = getattr(heads, name), decoding.sense_balance(name, settings)
-    plain, with_connective, implicit = decoding.pool(heads, reading, drafts)
-    hidden, pooled = (with_connective, with_connective) if signalled else (implicit, plain)
+    signalled = drafts[0].signalled
+    head = "explicit_sense" if signalled else "implicit_sense"
+    if head not in settings.heads:
+        raise DiscourseError(f"this model has no {head} head, so it cannot label such relations")
+    found = decoding.label_scores(read, drafts)
     among = SIGNALLED_TYPES if signalled else decoding.UNSIGNALLED_TYPES
     types = [among[0]] * len(drafts)
-    if "type" in heads.names:
-        types = [
-            kind for kind, _ in heads.relation_type.decode(plain, settings.type_balance, among)
-        ]
+    if "type" in found:
+        types = [kind for kind, _ in choices.choose_types(found, settings, among)]
     shares = [
-        dict(sorted(zip(head.labels, row, strict=True), key=lambda pair: -pair[1]))
-        for row in head.probabilities(hidden, balance).tolist()
+        dict(sorted(zip(settings.senses, row, strict=True), key=lambda pair: -pair[1]))
+        for row in choices.sense_probabilities(found, head, settings).tolist()
     ]
     senses = [next(iter(row)) for row in shares]
     if not likeliest:
-        senses = [sense for sense, _ in head.decode(hidden, balance, heads.knows_conventions)]
-    ways = (
-        heads.direction.decode(pooled, senses) if heads.knows_conventions else [None] * len(senses)
-    )
+        senses = [sense for sense, _ in choices.choose_senses(found, head, settings)]
+    ways = choices.choose_directions(found, head, senses)
     return [
         Label(kind, sense, level3, round(row[sense], 3), row)
         for kind, sense, level3, row in zip(types, senses, ways, shares, strict=True)

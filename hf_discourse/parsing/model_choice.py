@@ -1,5 +1,6 @@
 """A model as a command names it. Nothing heavy is imported until it is loaded."""
 
+import sys
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -7,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from hf_discourse.parsing.options import ParseOptions
 from hf_discourse.runtime.backends import Backend, Placement, place
+from hf_discourse.runtime.hardware import use_cores
 from hf_discourse.runtime.launch import is_launched
 from hf_discourse.storage.model_files import BUNDLED, PATTERNS
-from hf_discourse.storage.model_settings import read_settings
 
 if TYPE_CHECKING:
     from hf_discourse.parsing.parser import Parser
@@ -34,19 +35,20 @@ class ModelChoice:
     def placement(self) -> Placement:
         from huggingface_hub.utils import disable_progress_bars
 
+        from hf_discourse.storage.fetching import fetch_model
+
         if self.quiet:
             disable_progress_bars()
-        placement = place(self.name, self.revision, self.backend, self.device)
-        self.options.check(read_settings(placement.folder, str(placement.folder)))
-        return placement
+        folder, settings = fetch_model(self.name, self.revision)
+        self.options.check(settings)  # before the wait for a conversion
+        return place(folder, None, self.backend, self.device, self.quiet)
 
     def load(self) -> "Parser":
         placement = self.placement
         from hf_discourse.parsing.parser import Parser
-        from hf_discourse.runtime.hardware import use_cores
 
-        if is_launched():
+        if is_launched() and (placement.backend != "onnx" or "torch" in sys.modules):
             use_cores()
-        parser = Parser(placement.load(self.quiet), placement)
+        parser = Parser(placement.load(), placement)
         parser._options = self.options
         return parser

@@ -7,7 +7,7 @@ from typing import Any, Literal, overload
 
 from hf_discourse.core.document import Document, check_length
 from hf_discourse.errors import DiscourseError
-from hf_discourse.modeling.model import HeadedEncoder
+from hf_discourse.modeling.runnable import Runnable
 from hf_discourse.parsing import engine, given, passage_labels
 from hf_discourse.parsing.engine import Progress
 from hf_discourse.parsing.jobs import Job
@@ -32,8 +32,9 @@ _LAYER_OF_HEAD = {
 class Parser:
     """Finds the discourse relations of raw text. Make one with `Parser.from_pretrained()`."""
 
-    def __init__(self, model: HeadedEncoder, placement: Placement | None = None) -> None:
-        self._model, self._placement = model.eval(), placement
+    def __init__(self, model: Runnable, placement: Placement | None = None) -> None:
+        model.prepare()
+        self._model, self._placement = model, placement
         self._options = ParseOptions()
         """What a command was given. A call of `parse` or `pipe` brings its own."""
 
@@ -46,9 +47,9 @@ class Parser:
         backend: Backend = "auto",
         device: str | None = None,
     ) -> "Parser":
-        """Load the bundled model, a checkpoint folder, or a Hub id.
+        """Load the bundled model, `"bundled-small"`, a checkpoint folder, or a Hub id.
 
-        By default it runs in torch. On a CPU, `backend="onnx"` is faster and a little less exact.
+        On a CPU it runs in int8. `backend="torch-float32"` is slower and a little more exact.
         """
         placement = place(model, revision, backend, device)
         return cls(placement.load(), placement)

@@ -2,11 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-import torch
-
 from hf_discourse.core.document import Document
-from hf_discourse.modeling.heads import Reading
-from hf_discourse.modeling.model import HeadedEncoder
+from hf_discourse.modeling.runnable import Read, Runnable
 from hf_discourse.parsing import decoding
 from hf_discourse.parsing.decoding import Draft
 from hf_discourse.parsing.engine import Progress
@@ -18,8 +15,7 @@ from hf_discourse.text.windows import reading_windows
 _BATCH_SIZE = 8
 
 
-@torch.inference_mode()
-def read(model: HeadedEncoder, texts: Sequence[str]) -> Iterator[tuple[list[int], Reading]]:
+def read(model: Runnable, texts: Sequence[str]) -> Iterator[tuple[Sequence[int], Read]]:
     """Batches of like length, with the numbers of their texts. An empty text is in none."""
     survive_fork()
     windows = {
@@ -28,28 +24,26 @@ def read(model: HeadedEncoder, texts: Sequence[str]) -> Iterator[tuple[list[int]
         for window in reading_windows(pieces, model.window_size, "passage")
     }
     order = sorted(windows, key=lambda index: windows[index][1].end)
-    batches = [order[start : start + _BATCH_SIZE] for start in range(0, len(order), _BATCH_SIZE)]
-    encoded = model.encode_batches(model.inputs([windows[i] for i in batch]) for batch in batches)
-    for batch, (inputs, hidden) in zip(batches, encoded, strict=True):
-        with model.decoding():
-            reading = model.heads.read(hidden, inputs["cues"], inputs["attention_mask"])
-        yield batch, reading
+
+    def read_batch(batch: Sequence[int]) -> tuple[Sequence[int], Read]:
+        return batch, model.read([windows[index] for index in batch], [0] * len(batch))
+
+    return model.map(read_batch, model.batches(order, _BATCH_SIZE))
 
 
-@torch.inference_mode()
-def classify(model: HeadedEncoder, texts: Sequence[str]) -> list[dict[str, tuple[str, float]]]:
+def classify(model: Runnable, texts: Sequence[str]) -> list[dict[str, tuple[str, float]]]:
     """Each head's label and probability; none for an empty text."""
     results: list[dict[str, tuple[str, float]]] = [{} for _ in texts]
     for batch, reading in read(model, texts):
         drafts = [Draft(row, None, (), False, extents=((0, 1),) * 2) for row in range(len(batch))]
-        labelled = decoding.classify(model.heads, reading, drafts, model.settings.decoding)
+        labelled = decoding.classify(reading, drafts, model.settings)
         for index, labels in zip(batch, labelled, strict=True):
             results[index] = labels
     return results
 
 
 def answer(
-    model: HeadedEncoder, documents: Iterable[Document], progress: Progress | None
+    model: Runnable, documents: Iterable[Document], progress: Progress | None
 ) -> Iterator[Job]:
     """Label each relation that the documents have, from its passage alone."""
     for document in documents:

@@ -154,7 +154,10 @@ def _claim(folder: Path, identity: dict[str, Any]) -> bool:
         if not (folder / _RUN).exists():
             write_json(folder / _RUN, identity)
     earlier = read_json(folder / _RUN)
-    for key, value in identity.items():
+    # The back end comes last, as naming it helps only when nothing else differs.
+    for key, value in sorted(identity.items(), key=lambda item: item[0] == "backend"):
         if earlier.get(key) != value and (key != _META or key in earlier):
+            if key == "backend":
+                fix = f"finish it with --backend {earlier.get(key)}"
             raise DiscourseError(f"{folder} holds shards made with another {key}; {fix}")
     return _META in earlier or identity[_META] is None

@@ -9,23 +9,30 @@ from filelock import FileLock
 from huggingface_hub.constants import HF_ASSETS_CACHE
 
 from hf_discourse.errors import DiscourseError
+from hf_discourse.runtime.hardware import safe_weight_bits
 from hf_discourse.storage.fetching import find_encoder
 from hf_discourse.storage.files import read_json, staged_folder
 from hf_discourse.storage.model_files import CONFIG, ONNX_FOLDER, ONNX_INFO
 from hf_discourse.storage.model_settings import read_settings
 
-_CONVERSION = 1  # raise it when the same weights would give another graph
+_CONVERSION = 2  # raise it when the same weights would give another graph
 _BERT_LIKE = ("bert", "roberta", "xlm-roberta")
 _KEYED = ("*.safetensors", "config.json", "discourse.json", "tokenizer*.json", "vocab.*")
 
 
-def can_convert(folder: Path) -> bool:
+class CannotConvertError(DiscourseError):
+    """The model cannot be had in int8, but torch can run it."""
+
+    def __init__(self, reason: str, remedy: str = "") -> None:
+        super().__init__(f"{reason}; {remedy}choose --backend torch")
+        self.reason = reason
+
+
+def check_convertible(folder: Path) -> None:
     config = read_json(_source_folders(folder)[-1] / CONFIG)
-    return (
-        config.get("model_type") in _BERT_LIKE
-        and config.get("hidden_act") == "gelu"
-        and not config.get("is_decoder")
-    )
+    is_bert_like = config.get("model_type") in _BERT_LIKE and config.get("hidden_act") == "gelu"
+    if not is_bert_like or config.get("is_decoder"):
+        raise CannotConvertError(f"{folder}: the onnx backend takes BERT, RoBERTa and XLM-R")
 
 
 def model_key(folder: Path) -> str:
@@ -45,13 +52,12 @@ def model_key(folder: Path) -> str:
 
 
 def conversion_key(folder: Path) -> str:
-    from hf_discourse.runtime.hardware import safe_weight_bits
-
     return f"{model_key(folder)}-{_CONVERSION}-{safe_weight_bits()}"
 
 
 def converted(folder: Path, quiet: bool) -> Path:
-    """The folder of the model's ONNX encoder, which is made if nobody has made it yet."""
+    """The folder of the model's ONNX graphs, which are made if nobody has made them yet."""
+    check_convertible(folder)
     key = conversion_key(folder)
     exported = folder / ONNX_FOLDER
     if (exported / ONNX_INFO).is_file() and read_json(exported / ONNX_INFO).get("key") == key:
@@ -71,9 +77,9 @@ def converted(folder: Path, quiet: bool) -> Path:
                 with staged_folder(target) as draft:
                     convert(folder, draft)
     except OSError as error:
-        raise DiscourseError(
-            f"{root}: cannot hold the converted model: {error.strerror}; "
-            "set HF_DISCOURSE_CACHE to another folder, or choose --backend torch"
+        raise CannotConvertError(
+            f"{root}: cannot hold the converted model: {error.strerror}",
+            "set HF_DISCOURSE_CACHE to another folder, or ",
         ) from None
     return target
 

@@ -9,12 +9,12 @@ import torch
 from torch import Tensor, nn
 
 from hf_discourse.corpora.loading import load_corpus
-from hf_discourse.errors import DiscourseError
 from hf_discourse.modeling.checkpoint import load_model
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.runtime.hardware import safe_weight_bits
-from hf_discourse.runtime.onnx_cache import can_convert, conversion_key
+from hf_discourse.runtime.onnx_cache import check_convertible, conversion_key
 from hf_discourse.runtime.onnx_graph import Range, build_graph
+from hf_discourse.runtime.onnx_heads import export_heads
 from hf_discourse.storage.files import write_json
 from hf_discourse.storage.model_files import ONNX_GRAPH, ONNX_INFO, TOKENIZER
 from hf_discourse.text.windows import overlapping_windows
@@ -23,15 +23,13 @@ _WINDOWS_A_LANGUAGE = 2
 
 
 def convert(source: Path, target: Path) -> None:
-    if not can_convert(source):
-        raise DiscourseError(
-            f"{source}: the onnx backend takes BERT, RoBERTa and XLM-R; choose --backend torch"
-        )
+    check_convertible(source)
     model = load_model(source)
     graph = build_graph(model.stock.base_model, measure_inputs(model), safe_weight_bits())
     onnx.save(graph, target / ONNX_GRAPH)
     model.cutter.tokenizer.save(str(target / TOKENIZER), pretty=False)
-    write_json(target / ONNX_INFO, {"key": conversion_key(source), "width": len(model.heads.mean)})
+    info = {"key": conversion_key(source), "width": len(model.heads.mean)}
+    write_json(target / ONNX_INFO, info | {"heads": export_heads(model.heads, target)})
 
 
 @torch.no_grad()

@@ -1,94 +1,97 @@
-"""The ONNX Runtime back end. It starts without importing `transformers`."""
+"""The ONNX Runtime back end, which imports neither torch nor `transformers`."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnxruntime
-import torch
 from tokenizers import Tokenizer
-from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from hf_discourse.errors import DiscourseError, first_line
-from hf_discourse.modeling.model import HeadedEncoder, Inputs
-from hf_discourse.runtime.onnx_cache import converted
+from hf_discourse.modeling.runnable import CANDIDATES, Arrays, Done, Item, Question, Read, Runnable
+from hf_discourse.runtime.hardware import thread_count
 from hf_discourse.storage.files import read_json
 from hf_discourse.storage.model_files import ONNX_GRAPH, ONNX_INFO, TOKENIZER
-from hf_discourse.storage.model_settings import Settings, read_settings
+from hf_discourse.storage.model_settings import Settings
 from hf_discourse.text.pieces import PieceCutter
 
 _WINDOWS_AHEAD = 8  # for each thread
+_ALONG_THE_WINDOW = ("features", "cues", "pieces")
 
 
-class OnnxModel(HeadedEncoder):
-    """Each thread encodes whole windows, so int8's dynamic scales never mix two documents."""
+class Graph:
+    """Takes the arrays that it needs from those it is given, and runs on its caller's thread."""
 
-    def __init__(self, session: Any, cutter: PieceCutter, settings: Settings, width: int) -> None:
-        super().__init__(cutter, settings, width)
-        self._session = session
+    def __init__(self, path: Path, is_fused: bool = False) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        options.enable_mem_pattern = False  # it would be planned anew for each length
+        if is_fused:
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self._inputs = [value.name for value in self._session.get_inputs()]
+        self._outputs = [value.name for value in self._session.get_outputs()]
 
-    def encode_batches(self, batches: Iterable[Inputs]) -> Iterator[tuple[Inputs, Tensor]]:
-        """Runs ahead of its reader, so that no core waits while a batch is decoded."""
-        threads = torch.get_num_threads()
-        pool = ThreadPoolExecutor(threads)
-        waiting: deque[tuple[Inputs, list[Future[Tensor]]]] = deque()
+    def __call__(self, given: Arrays) -> Arrays:
+        found = self._session.run(self._outputs, {name: given[name] for name in self._inputs})
+        return dict(zip(self._outputs, found, strict=True))
 
-        def oldest() -> tuple[Inputs, Tensor]:
-            inputs, rows = waiting.popleft()
-            with self.decoding():
-                return inputs, pad_sequence([row.result() for row in rows], batch_first=True)
 
+class OnnxModel(Runnable):
+    """Each thread parses whole windows, so int8's dynamic scales never mix two documents."""
+
+    most_windows = 1
+
+    def __init__(self, folder: Path, settings: Settings) -> None:
+        self.settings = settings
         try:
-            for inputs in batches:
-                lengths = inputs["attention_mask"].sum(dim=1).tolist()
-                windows = (ids[:n] for ids, n in zip(inputs["input_ids"], lengths, strict=True))
-                waiting.append((inputs, [pool.submit(self._encode, ids) for ids in windows]))
-                if sum(len(rows) for _, rows in waiting) > _WINDOWS_AHEAD * threads:
-                    yield oldest()
+            # The tokenizer needs much memory while it loads, so it goes before the weights.
+            tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+            self.encoder = Graph(folder / ONNX_GRAPH, is_fused=True)
+            names = read_json(folder / ONNX_INFO)["heads"]
+            self._heads = {name: Graph(folder / f"{name}.onnx") for name in names}
+        except Exception as error:  # each library has its own errors for a damaged file
+            raise DiscourseError(
+                f"{folder}: is damaged ({first_line(error)}); delete it, and it will be made again"
+            ) from None
+        self.cutter = PieceCutter(tokenizer, bool(settings.conventions))
+
+    def read_arrays(self, batch: Arrays) -> Read:
+        found = self._heads["first_look"](batch | self.encoder(batch))
+
+        def ask(question: Question, given: Arrays) -> Arrays:
+            if question == "states":
+                return {"standardised": found["states"]}
+            given = batch | found | given
+            return self._heads[question](_long_enough(given) if question == "arguments" else given)
+
+        return Read(batch["cues"], batch["attention_mask"] > 0, found, ask)
+
+    def map(self, work: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Done]:
+        """Runs ahead of its reader, so that no core waits while a document is finished."""
+        threads = thread_count()
+        pool = ThreadPoolExecutor(threads)
+        waiting: deque[Future[Any]] = deque()
+        try:
+            for item in items:
+                waiting.append(pool.submit(work, item))
+                if len(waiting) > _WINDOWS_AHEAD * threads:
+                    yield waiting.popleft().result()
             while waiting:
-                yield oldest()
+                yield waiting.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)
 
-    @contextmanager
-    def decoding(self) -> Iterator[None]:
-        """Torch's idle threads would spin on the cores that are encoding the next batch."""
-        threads = torch.get_num_threads()
-        torch.set_num_threads(1)
-        try:
-            yield
-        finally:
-            torch.set_num_threads(threads)
 
-    def _encode(self, ids: Tensor) -> Tensor:
-        return torch.from_numpy(self._session.run(None, {"input_ids": ids.numpy()[None]})[0][0])
-
-
-def load_onnx(folder: Path, quiet: bool) -> OnnxModel:
-    cached = converted(folder, quiet)
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 3
-    options.enable_mem_pattern = False  # it would be planned anew for each length
-    # The graph is built from fused operators already.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    settings = read_settings(folder, str(folder))
-    try:
-        session = onnxruntime.InferenceSession(
-            cached / ONNX_GRAPH, options, ["CPUExecutionProvider"]
-        )
-        cutter = PieceCutter(
-            Tokenizer.from_file(str(cached / TOKENIZER)), bool(settings.conventions)
-        )
-        width = read_json(cached / ONNX_INFO)["width"]
-    except Exception as error:  # each library has its own errors for a damaged file
-        raise DiscourseError(
-            f"{cached}: is damaged ({first_line(error)}); delete it, and it will be made again"
-        ) from None
-    model = OnnxModel(session, cutter, settings, width)
-    model.heads.load(folder)
-    return model
+def _long_enough(given: Arrays) -> Arrays:
+    """The traced graph always keeps `CANDIDATES` pieces. Padding is never chosen."""
+    if (missing := CANDIDATES - given["cues"].shape[1]) <= 0:
+        return given
+    return given | {
+        name: np.pad(given[name], [(0, missing * (axis == 1)) for axis in range(given[name].ndim)])
+        for name in _ALONG_THE_WINDOW
+    }

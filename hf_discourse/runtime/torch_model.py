@@ -19,5 +19,5 @@ def load_torch(folder: Path, device: str, float32: bool) -> DiscourseModel:
         if isinstance(module, torch.nn.Linear):
             module.to(torch.float16 if kind == "cuda" else torch.bfloat16)
     # Padding changes how sums are rounded, and a CPU gains little from a batch.
-    model.encodes_apart = kind == "cpu"
+    model.most_windows = 1 if kind == "cpu" else None
     return model

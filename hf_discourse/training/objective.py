@@ -7,10 +7,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, one_hot
 
-from hf_discourse.modeling.arguments import FORBIDDEN, KEPT_IN, SITE, Anchors
+from hf_discourse.modeling.arguments import Anchors
 from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.modeling.relations import summarise
+from hf_discourse.modeling.runnable import FORBIDDEN, KEPT_IN, SITE
 from hf_discourse.storage.model_settings import Head
 
 _PIECES_PER_RELATION = 20

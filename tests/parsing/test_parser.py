@@ -7,7 +7,7 @@ import torch
 from hf_discourse import DiscourseError, Document
 from hf_discourse.core.document import LONGEST_TEXT
 from hf_discourse.core.spans import overlap
-from hf_discourse.modeling.heads import Reading
+from hf_discourse.modeling.runnable import Read
 from hf_discourse.parsing.decoding import find_connectives
 from hf_discourse.storage.model_settings import Decoding
 from hf_discourse.text.pieces import Cue
@@ -89,6 +89,7 @@ def test_fragments_of_a_word_are_widened_on_request(parser, whole_words, expecte
     cues = torch.zeros(1, 5, len(Cue), dtype=torch.bool)
     cues[0, :, Cue.WORD] = cues[0, [0, 4], Cue.WORD_START] = cues[0, [3, 4], Cue.WORD_END] = True
     tags = 50.0 * torch.eye(5)[None, [0, 1, 0, 1, 0]]
-    reading = Reading(tags, tags, tags, cues, torch.ones(1, 5, dtype=torch.bool), torch.zeros(1))
-    drafts = find_connectives(parser._model.heads, reading, Decoding(whole_words=whole_words))
+    read = Read(cues.numpy(), torch.ones(1, 5).numpy() > 0, {"tags": tags.numpy()}, None)
+    own = {"decoding": Decoding(whole_words=whole_words), "tagger": "linear"}
+    drafts = find_connectives(read, parser._model.settings.model_copy(update=own))
     assert [draft.anchor[0] for draft in drafts] == expected

@@ -33,9 +33,8 @@ def test_each_tagger_learns_and_says_whether_the_pipeline_serves_it(encoder, tmp
 
 
 def test_an_inside_tag_that_continues_nothing_begins_a_span():
-    logits = torch.eye(5)[torch.tensor([[2, 2, 0, 1, 4, 4, 2]])]
-    mask = torch.tensor([[1, 1, 1, 1, 1, 1, 0]])
-    assert best_tags(logits, mask).tolist() == [[1, 2, 0, 1, 3, 4, 0]]
+    logits = torch.eye(5)[[2, 2, 0, 1, 4, 4]].numpy()
+    assert best_tags(logits).tolist() == [1, 2, 0, 1, 3, 4]
 
 
 def test_without_altlex_none_is_taught(encoder, tmp_path):

@@ -17,7 +17,7 @@ from hf_discourse.evaluation.predictions import Predictions
 from hf_discourse.formats.lexicon import Lexicon
 from hf_discourse.formats.pages.rendering import render_page
 from hf_discourse.formats.tables.delimited import write_rows
-from hf_discourse.modeling.model import HeadedEncoder
+from hf_discourse.modeling.runnable import Runnable
 from hf_discourse.research.analysis import plots, similarity
 from hf_discourse.research.analysis.connectives import FACTORS, group_connectives, score_connectives
 from hf_discourse.research.analysis.curves import Curves
@@ -55,7 +55,7 @@ class Report:
     backend: str = ""
     command: str = ""
 
-    def write(self, model: HeadedEncoder, found: Predictions) -> None:
+    def write(self, model: Runnable, found: Predictions) -> None:
         if not headline(scores := found.score()):
             raise DiscourseError(f"{self.corpus.name} has no labels that this model predicts")
         mistakes = list(find_mistakes(found, self.kinds, self.corpus.origin.language))
@@ -146,7 +146,7 @@ class Report:
             "classes": self._table(f"{task}_classes", header, classes),
         }
 
-    def _similarity(self, model: HeadedEncoder, found: Predictions) -> Table | None:
+    def _similarity(self, model: Runnable, found: Predictions) -> Table | None:
         if not (vectors := similarity.embed_by_type(model, found.gold)):
             return None
         within, between, rows = [], [], []

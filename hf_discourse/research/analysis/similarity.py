@@ -4,20 +4,17 @@ import random
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from hf_discourse.core.document import TYPES, Document
-from hf_discourse.modeling.model import HeadedEncoder
+from hf_discourse.modeling.runnable import Runnable
 from hf_discourse.parsing.passage_labels import read
 from hf_discourse.text.passages import passages_of
 
 MOST_PASSAGES = 2000  # of one type, since pairs grow with the square
 
 
-def embed_by_type(
-    model: HeadedEncoder, documents: Sequence[Document]
-) -> dict[str, NDArray[np.float32]]:
+def embed_by_type(model: Runnable, documents: Sequence[Document]) -> dict[str, NDArray[np.float32]]:
     """A vector for each passage of each type that has a pair."""
     passages = passages_of(d for d in documents if "types" in d.layers)
     vectors = {}
@@ -25,7 +22,7 @@ def embed_by_type(
         texts = [p.text for p in passages if p.relations[0].type == kind]
         rows = _embed(model, random.Random(0).sample(texts, min(len(texts), MOST_PASSAGES)))
         if len(rows) > 1:
-            vectors[kind] = torch.stack(rows).cpu().numpy()
+            vectors[kind] = np.stack(rows)
     return vectors
 
 
@@ -44,11 +41,13 @@ def _units(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-def _embed(model: HeadedEncoder, texts: Sequence[str]) -> list[torch.Tensor]:
+def _embed(model: Runnable, texts: Sequence[str]) -> list[NDArray[np.float32]]:
     """Only a passage model has been taught to gather a text in its first piece."""
     stop = 1 if model.settings.unit == "passage" else None
     return [
-        states[mask.bool()][:stop].mean(dim=0)
+        states[mask][:stop].mean(axis=0)
         for _, reading in read(model, texts)
-        for states, mask in zip(reading.states, reading.mask, strict=True)
+        for states, mask in zip(
+            reading.ask("states", {})["standardised"], reading.mask, strict=True
+        )
     ]

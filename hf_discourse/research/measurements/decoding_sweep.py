@@ -1,14 +1,11 @@
 """Dev scores for values of a recipe's `decoding` keys, encoding each window only once."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-
-from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from hf_discourse.corpora.loading import load_corpus
 from hf_discourse.evaluation.figures import headline
-from hf_discourse.modeling.model import HeadedEncoder, Inputs
+from hf_discourse.modeling.runnable import Arrays, Read, Runnable
 from hf_discourse.parsing.parser import Parser
 from hf_discourse.parsing.scoring import score_parser
 
@@ -19,24 +16,22 @@ VALUES = {
 }
 
 
-class Remembering(HeadedEncoder):
-    def __init__(self, model: HeadedEncoder) -> None:
-        super().__init__(model.cutter, model.settings, len(model.heads.mean))
-        self.heads, self._model = model.heads, model
-        self._states: dict[tuple[int, ...], Tensor] = {}
+class Remembering(Runnable):
+    most_windows = 1
 
-    def encode_batches(self, batches: Iterable[Inputs]) -> Iterator[tuple[Inputs, Tensor]]:
-        for inputs in batches:
-            pairs = zip(inputs["input_ids"], inputs["attention_mask"].bool(), strict=True)
-            keys = [tuple(ids[mask].tolist()) for ids, mask in pairs]
-            if not all(key in self._states for key in keys):
-                _, states = next(self._model.encode_batches([inputs]))
-                self._states |= {k: row[: len(k)] for k, row in zip(keys, states, strict=True)}
-            yield inputs, pad_sequence([self._states[key] for key in keys], batch_first=True)
+    def __init__(self, model: Runnable) -> None:
+        self.cutter, self.settings, self._model = model.cutter, model.settings, model
+        self._read: dict[bytes, Read] = {}
+
+    def read_arrays(self, batch: Arrays) -> Read:
+        key = b"".join(array.tobytes() for array in batch.values())
+        if key not in self._read:
+            self._read[key] = self._model.read_arrays(batch)
+        return self._read[key]
 
 
 def sweep(run: str, data_dir: Path | None) -> Iterator[str]:
-    model = Remembering(Parser.from_pretrained(run, backend="torch", device="cpu")._model)
+    model = Remembering(Parser.from_pretrained(run)._model)
     dev = {name: load_corpus(name, data_dir)["dev"] for name in ("gdtb", "chinese-ted")}
     saved = model.settings.decoding
     for key, values in VALUES.items():
