@@ -84,7 +84,7 @@ class ArgumentHead(nn.Module):
 
     def __init__(self, width: int, is_format3: bool = False) -> None:
         super().__init__()
-        self._is_format3 = is_format3
+        self._is_format3, self.candidates = is_format3, CANDIDATES
         inner = width * 3 // 4
         self.edges = nn.Linear(width, 2)
         nn.init.constant_(self.edges.bias, -2.5)
@@ -186,7 +186,7 @@ class ArgumentHead(nn.Module):
         if gold is not None:
             boost = (gold >= 0) * -3 * FORBIDDEN
             ranking = ranking.scatter_add(2, gold.clamp(min=0)[..., None], boost[..., None])
-        candidates = ranking.topk(min(CANDIDATES, logits.shape[2]), dim=2).indices
+        candidates = ranking.topk(min(self.candidates, logits.shape[2]), dim=2).indices
         own = logits.gather(2, candidates)
         at = (each[:, None, None], candidates)
         values = views[at], places[at], content.cumsum(dim=1)[rows[:, None, None], candidates]

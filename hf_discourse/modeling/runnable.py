@@ -16,6 +16,7 @@ ANCHOR_KINDS = ("cut out", "kept in", "site")
 CUT_OUT, KEPT_IN, SITE = range(3)
 FORBIDDEN = -1e4
 CANDIDATES = 8  # pieces that each of an argument's edges keeps
+QUICK_CANDIDATES = 5  # in int8, where scoring their combinations would be felt
 PARTNER_REACH = 96  # pieces between the two halves of a paired connective
 
 Array = NDArray[Any]

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.questions import QUESTIONS, Tensors, first_look
+from hf_discourse.modeling.runnable import QUICK_CANDIDATES
 from hf_discourse.storage.model_settings import LABEL_HEADS
 from hf_discourse.text.pieces import Cue
 
@@ -51,6 +52,7 @@ def export_heads(heads: Heads, folder: Path) -> list[str]:
     anchors = {"rows": whole(), "pieces": whole(_LENGTH) == 0}
     examples = {}
     if "argument" in heads.names:
+        heads.argument.candidates = QUICK_CANDIDATES
         examples["partners"] = {"pairs": whole(3)}
         examples["arguments"] = anchors | {"kinds": whole(), "optional": whole() == 0}
     if heads.names.intersection(LABEL_HEADS):

@@ -11,7 +11,15 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from hf_discourse.errors import DiscourseError, first_line
-from hf_discourse.modeling.runnable import CANDIDATES, Arrays, Done, Item, Question, Read, Runnable
+from hf_discourse.modeling.runnable import (
+    QUICK_CANDIDATES,
+    Arrays,
+    Done,
+    Item,
+    Question,
+    Read,
+    Runnable,
+)
 from hf_discourse.runtime.hardware import thread_count
 from hf_discourse.storage.files import read_json
 from hf_discourse.storage.model_files import ONNX_GRAPH, ONNX_INFO, TOKENIZER
@@ -88,8 +96,8 @@ class OnnxModel(Runnable):
 
 
 def _long_enough(given: Arrays) -> Arrays:
-    """The traced graph always keeps `CANDIDATES` pieces. Padding is never chosen."""
-    if (missing := CANDIDATES - given["cues"].shape[1]) <= 0:
+    """The traced graph always keeps `QUICK_CANDIDATES` pieces. Padding is never chosen."""
+    if (missing := QUICK_CANDIDATES - given["cues"].shape[1]) <= 0:
         return given
     return given | {
         name: np.pad(given[name], [(0, missing * (axis == 1)) for axis in range(given[name].ndim)])

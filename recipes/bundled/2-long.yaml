@@ -47,7 +47,7 @@ heads:
   implicit_sense: 1.5
 
 output_dir: runs/bundled-2
-max_steps: 2400
+max_steps: 1800
 eval_strategy: "no"
 save_strategy: steps
 save_steps: 200
