@@ -10,7 +10,8 @@ from hf_discourse.runtime import backends
 Corpus = Annotated[str, Option(help="A corpus's name, a path, or HUB_DATASET_ID:NAME.")]
 Split = Annotated[str, Option(help="train, dev or test.")]
 Model = Annotated[
-    str | None, Option(help="A checkpoint folder or a Hub id.", show_default="the bundled model")
+    str | None,
+    Option(help="bundled-small, a checkpoint folder or a Hub id.", show_default="bundled"),
 ]
 Revision = Annotated[str | None, Option(help="A branch, tag or commit of a model on the Hub.")]
 Convention = Annotated[

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from hf_discourse.corpora import folders, ted
-from hf_discourse.corpora.bank.origins import BANK_ORIGINS
-from hf_discourse.corpora.bank.reading import read_bank
+from hf_discourse.corpora.bank.origins import BANK_ORIGINS, UNLABELLED, UNLABELLED_ORIGIN
+from hf_discourse.corpora.bank.reading import read_bank, read_unlabelled
 from hf_discourse.corpora.corpus import Origin, Splits
 from hf_discourse.corpora.gdtb import read_gdtb
 from hf_discourse.corpora.pairs import SplitRule
@@ -138,11 +138,12 @@ CATALOGUE = {
         name: Entry(origin, (), partial(read_bank, name), is_tokenised=False)
         for name, origin in BANK_ORIGINS.items()
     },
+    UNLABELLED: Entry(UNLABELLED_ORIGIN, (), read_unlabelled, is_tokenised=False),
 }
 OPEN_CORPORA = tuple(name for name, entry in CATALOGUE.items() if entry.origin.url)
 
 
-DOWNLOADABLE = (*OPEN_CORPORA, *BANK_ORIGINS)
+DOWNLOADABLE = (*OPEN_CORPORA, *BANK_ORIGINS, UNLABELLED)
 
 
 def open_corpora(names: list[str] | None) -> list[str]:

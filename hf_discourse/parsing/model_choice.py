@@ -10,7 +10,7 @@ from hf_discourse.parsing.options import ParseOptions
 from hf_discourse.runtime.backends import Backend, Placement, place
 from hf_discourse.runtime.hardware import use_cores
 from hf_discourse.runtime.launch import is_launched
-from hf_discourse.storage.model_files import BUNDLED, PATTERNS
+from hf_discourse.storage.model_files import PATTERNS, local_folder
 
 if TYPE_CHECKING:
     from hf_discourse.parsing.parser import Parser
@@ -28,8 +28,7 @@ class ModelChoice:
     @property
     def own_files(self) -> list[Path]:
         """Those of a model in a folder, which no output may replace."""
-        folder = Path(self.name).expanduser() if self.name else BUNDLED
-        return [path for pattern in PATTERNS for path in folder.glob(pattern)]
+        return [path for pattern in PATTERNS for path in local_folder(self.name).glob(pattern)]
 
     @cached_property
     def placement(self) -> Placement:

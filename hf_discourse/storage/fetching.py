@@ -10,7 +10,7 @@ from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
 from hf_discourse.errors import DiscourseError
 from hf_discourse.storage.hub_errors import explained
 from hf_discourse.storage.model_files import (
-    BUNDLED,
+    BUNDLED_MODELS,
     CARD,
     CONFIG,
     HEADS_FILE,
@@ -18,6 +18,7 @@ from hf_discourse.storage.model_files import (
     METRICS,
     RECIPE,
     TOKENIZER,
+    local_folder,
 )
 from hf_discourse.storage.model_settings import Settings, read_settings
 
@@ -42,13 +43,16 @@ def fetch_model(name: str | Path | None, revision: str | None = None) -> tuple[P
 
 
 def _find_model(name: str | Path | None, revision: str | None) -> Path:
-    if revision and (name is None or Path(name).is_dir()):
-        raise DiscourseError("a revision can only be chosen for a model on the Hub")
-    if name is None:
-        return BUNDLED
+    if name is None or (name != "" and local_folder(name).is_dir()):
+        if revision:
+            raise DiscourseError("a revision can only be chosen for a model on the Hub")
+        return local_folder(name)
     # A mistyped folder should not be answered with talk of the network.
     if not Path(name).expanduser().exists() and (isinstance(name, Path) or "/" not in name):
-        raise DiscourseError(f"{name}: no such model folder; a Hub id looks like USER/MODEL")
+        raise DiscourseError(
+            f"{name}: no such model folder; a Hub id looks like USER/MODEL, "
+            f"and the package holds {' and '.join(BUNDLED_MODELS)}"
+        )
     return _fetch(str(name), revision, _MODEL_FILES)
 
 

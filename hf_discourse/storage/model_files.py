@@ -3,6 +3,7 @@
 from pathlib import Path
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
+BUNDLED_MODELS = {"bundled": BUNDLED, "bundled-small": BUNDLED.with_name("bundled_small")}
 
 CONFIG = "config.json"
 HEADS_FILE = "discourse_heads.safetensors"
@@ -26,3 +27,9 @@ PATTERNS = (
     *(CONFIG, COMPACT_CONFIG, RECIPE, METRICS, f"{ONNX_FOLDER}/*"),
     *("*.safetensors*", "*token*.json", "vocab.*", "merges.txt", "*.model"),
 )
+
+
+def local_folder(name: str | Path | None) -> Path:
+    """A bundled model's name stands for its folder, unless one of the user's has that name."""
+    path = Path(name or BUNDLED).expanduser()
+    return BUNDLED_MODELS.get(name, path) if isinstance(name, str) and not path.is_dir() else path

@@ -23,6 +23,7 @@ from hf_discourse.training.examples import sense_head
 from hf_discourse.training.frozen import FrozenLayers
 from hf_discourse.training.mixture import Mixture, collate
 from hf_discourse.training.recipe import Recipe
+from hf_discourse.training.teacher import Teacher
 
 _WINDOWS_TO_STANDARDISE = {"window": 24, "sentence": 48, "passage": 96}
 
@@ -51,9 +52,11 @@ def count_labels(
     return counts
 
 
-def build_model(recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool) -> DiscourseModel:
+def build_model(
+    recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool, teacher: Teacher | None = None
+) -> DiscourseModel:
     heads = [head for head in HEADS if head in recipe.heads and counts[head]]
-    if not heads:
+    if not (heads or teacher):
         raise DiscourseError(f"the corpora have no labels for {', '.join(recipe.heads)}")
     earlier = EarlierRun(recipe.init_from) if recipe.init_from else None
     inherited = earlier.settings(recipe) if earlier else None
@@ -75,10 +78,13 @@ def build_model(recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool) -> 
                 f"init_from: {recipe.init_from} has no label for {', '.join(sorted(unknown))}; "
                 "train without init_from"
             )
+    # A snapshot is named after its commit, which a branch may leave behind.
+    commit = None if Path(recipe.encoder).expanduser().is_dir() else folder.name
+    if teacher:
+        inherited = teacher.student_settings(recipe, tokenizer, commit)
     settings = inherited or Settings(
         base_model=recipe.encoder,
-        # A snapshot is named after its commit, which a branch may leave behind.
-        base_revision=None if Path(recipe.encoder).expanduser().is_dir() else folder.name,
+        base_revision=commit,
         heads=heads,
         senses=senses,
         window=recipe.window,

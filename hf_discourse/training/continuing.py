@@ -11,29 +11,43 @@ from hf_discourse.errors import DiscourseError
 from hf_discourse.modeling.heads import read_weights
 from hf_discourse.modeling.lora import load_factors, stored_factors
 from hf_discourse.modeling.model import DiscourseModel
+from hf_discourse.storage.fetching import fetch_model
 from hf_discourse.storage.files import read_json
-from hf_discourse.storage.model_files import ADAPTER, BUNDLED, COMPACT_FOLDER, HEADS_FILE, METRICS
+from hf_discourse.storage.model_files import (
+    ADAPTER,
+    BUNDLED_MODELS,
+    COMPACT_FOLDER,
+    HEADS_FILE,
+    METRICS,
+)
 from hf_discourse.storage.model_settings import Settings, read_settings
 from hf_discourse.training.recipe import Recipe
+
+
+def inherited_corpora(recipe: Recipe) -> dict[str, Any]:
+    """What its teacher and its start were trained on, which its licence and credit depend on."""
+    folders = [EarlierRun(recipe.init_from).folder] if recipe.init_from else []
+    folders += [fetch_model(recipe.teacher)[0]] if recipe.teacher else []
+    corpora: dict[str, Any] = {}
+    for folder in folders:
+        # A run keeps its metrics beside its compact folder.
+        holder = folder.parent if folder.name == COMPACT_FOLDER else folder
+        if (holder / METRICS).is_file():
+            corpora |= read_json(holder / METRICS)["corpora"]
+        else:
+            corpora[folder.name] = asdict(Origin("the data of the model that it started from"))
+    return corpora
 
 
 class EarlierRun:
     def __init__(self, name: str) -> None:
         self._name = name
-        self._folder = BUNDLED if name == "bundled" else Path(name).expanduser()
-        forms = (self._folder, self._folder / COMPACT_FOLDER)
+        self.folder = BUNDLED_MODELS.get(name, Path(name).expanduser())
+        forms = (self.folder, self.folder / COMPACT_FOLDER)
         self._compact = next((form for form in forms if (form / ADAPTER).is_file()), None)
-        self._files = self._compact or self._folder
+        self._files = self._compact or self.folder
         if not (self._files / HEADS_FILE).is_file():
             raise DiscourseError(f"init_from: expected {name} to be a finished run with LoRA")
-
-    def corpora(self) -> dict[str, Any]:
-        """What it was trained on, which the new model's licence and credit depend on too."""
-        # A run keeps its metrics beside its compact folder.
-        holder = self._folder.parent if self._folder.name == COMPACT_FOLDER else self._folder
-        if (holder / METRICS).is_file():
-            return read_json(holder / METRICS)["corpora"]
-        return {self._folder.name: asdict(Origin("the data of the model that it started from"))}
 
     def settings(self, recipe: Recipe) -> Settings:
         """Its own heads and labels, under the new recipe's window and decoding."""

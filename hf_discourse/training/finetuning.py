@@ -23,7 +23,7 @@ from hf_discourse.parsing.scoring import score_parser
 from hf_discourse.runtime.hardware import has_fast_bfloat16
 from hf_discourse.storage.fetching import fetch_model
 from hf_discourse.storage.files import write_json
-from hf_discourse.storage.model_files import ADAPTER, BUNDLED, COMPACT_FOLDER
+from hf_discourse.storage.model_files import ADAPTER, BUNDLED_MODELS, COMPACT_FOLDER
 from hf_discourse.storage.model_settings import Settings
 from hf_discourse.training import run_folder
 from hf_discourse.training.recipe import Recipe
@@ -170,7 +170,7 @@ def _recipe(
     return Recipe.model_validate(
         {
             "encoder": encoder,
-            "init_from": "bundled" if source == BUNDLED else str(source),
+            "init_from": next((k for k, v in BUNDLED_MODELS.items() if v == source), str(source)),
             "corpora": [{"name": str(data)}],
             "heads": dict.fromkeys(settings.heads, 1.0),
             "tagger": settings.tagger,

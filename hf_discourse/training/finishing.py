@@ -23,7 +23,7 @@ from hf_discourse.storage.files import write_json
 from hf_discourse.storage.model_files import COMPACT_FOLDER, METRICS, RECIPE
 from hf_discourse.storage.workspaces import workspace_for
 from hf_discourse.training.calibrating import calibrate
-from hf_discourse.training.continuing import EarlierRun
+from hf_discourse.training.continuing import inherited_corpora
 from hf_discourse.training.run_folder import move_in
 from hf_discourse.training.trainer import DiscourseTrainer
 
@@ -50,7 +50,7 @@ def finish(trainer: DiscourseTrainer, corpora: Sequence[Corpus], folder: Path) -
         if recipe.score_test:
             tested = (corpus for corpus in corpora if "test" in corpus.splits)
             scores["test"] = {c.name: score_parser(parser, c["test"]) for c in tested}
-        inherited = EarlierRun(recipe.init_from).corpora() if recipe.init_from else {}
+        inherited = inherited_corpora(recipe)
         metrics = {
             "corpora": inherited | {corpus.name: asdict(corpus.origin) for corpus in corpora},
             "training": training_record(trainer),

@@ -58,6 +58,7 @@ class Recipe(_Strict):
     encoder: str
     encoder_revision: str | None = None
     init_from: str | None = None
+    teacher: str | None = None
     replay: float | None = Field(None, ge=0)
     corpora: list[CorpusUse] = Field(min_length=1)
     data_dir: str | None = None
@@ -117,6 +118,8 @@ class Recipe(_Strict):
             raise ValueError("refit_penalty reads arguments, so it needs unit: window")
         if self.unit != "window" and (self.conventions or self.variation):
             raise ValueError("conventions and variation need unit: window")
+        if self.teacher and (self.unit != "window" or self.init_from or self.refit_penalty):
+            raise ValueError("teacher needs unit: window, without init_from or refit_penalty")
         varies = self.encoder_dropout or self.piece_dropout
         recomputes = self.training.get("gradient_checkpointing")
         if self.reuse_frozen and (varies or recomputes or not self.frozen_layers):

@@ -18,7 +18,7 @@ from hf_discourse.corpora.subsets import (
 from hf_discourse.corpora.ted import TEST_TALKS
 from hf_discourse.errors import DiscourseError, remark
 from hf_discourse.text.passages import passages_of
-from hf_discourse.training.continuing import EarlierRun
+from hf_discourse.training.continuing import inherited_corpora
 from hf_discourse.training.examples import sense_head
 from hf_discourse.training.recipe import CorpusUse, Recipe
 
@@ -89,7 +89,7 @@ def _reduced(corpus: Corpus, fraction: float, recipe: Recipe) -> Corpus:
 
 def _check_zero_shot(recipe: Recipe, corpora: list[Corpus]) -> None:
     """Only these corpora are trained on or choose the model, so none may hold a target language."""
-    inherited = EarlierRun(recipe.init_from).corpora() if recipe.init_from else {}
+    inherited = inherited_corpora(recipe)
     languages = {name: origin["language"] for name, origin in inherited.items()}
     languages |= {corpus.name: corpus.origin.language for corpus in corpora}
     targets = {_base_language(code) for code in recipe.zero_shot or ()}

@@ -31,6 +31,7 @@ from hf_discourse.training.recipe import Recipe
 from hf_discourse.training.recipe_corpora import load_corpora
 from hf_discourse.training.refit import refit_implicit_sense
 from hf_discourse.training.replay import replay_share, replayed
+from hf_discourse.training.teacher import Teacher
 from hf_discourse.training.trainer import DiscourseTrainer
 from hf_discourse.training.variation import vary
 
@@ -112,9 +113,9 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
         reuse_freed_memory()
     set_seed(args.seed)
     weighted = [(corpus["train"], use.weight) for corpus, use in uses]
-    model = build_model(recipe, count_labels(weighted, bool(recipe.conventions)), args.bf16).to(
-        args.device
-    )
+    teacher = Teacher(recipe.teacher, args.device) if recipe.teacher else None
+    counts = count_labels(weighted, bool(recipe.conventions))
+    model = build_model(recipe, counts, args.bf16, teacher).to(args.device)
     settings = model.settings
     weighted += replayed(model, recipe, weighted)
     if settings.conventions:
@@ -141,7 +142,9 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
     )
     if not recipe.init_from:
         standardise(model, mixture)
-    return DiscourseTrainer(Objective(model, recipe.heads), args, recipe, mixture, dev)
+    if teacher:
+        teacher.lend_heads(model, mixture)
+    return DiscourseTrainer(Objective(model, recipe.heads, teacher), args, recipe, mixture, dev)
 
 
 def _destination(recipe: Recipe) -> Destination | None:

@@ -4,6 +4,7 @@ from hf_discourse.corpora.corpus import Origin
 
 CONVENTION = "bank"
 CHECKLIST = "checklist"
+UNLABELLED = "bank-texts"
 MAIN_LANGUAGES = {"tr": "Turkish", "zh": "Chinese", "en": "English"}
 LANGUAGES = MAIN_LANGUAGES | {
     "ar": "Arabic",
@@ -32,6 +33,14 @@ CREDITS = {
     "xquad": ("XQuAD", "Artetxe et al., 2020, from Wikipedia", "CC BY-SA 4.0"),
 }
 
+UNLABELLED_ORIGIN = Origin(
+    "The texts behind the hf-discourse bank",
+    "multilingual",
+    "cc-by-sa-4.0",
+    "the sources of the bank",
+    remark="Unlabelled, and without the bank's dev and test documents.",
+    convention=CONVENTION,
+)
 BANK_ORIGINS = {
     **{
         f"bank-{code}": Origin(

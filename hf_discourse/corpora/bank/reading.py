@@ -9,7 +9,7 @@ from pathlib import Path
 from hf_discourse.core.document import Document, Relation, map_relations
 from hf_discourse.core.edges import tidy_arguments
 from hf_discourse.corpora.bank.extraction import EXTRACTORS, NTREX_IDS, Parts, join
-from hf_discourse.corpora.bank.origins import CONVENTION
+from hf_discourse.corpora.bank.origins import CONVENTION, UNLABELLED
 from hf_discourse.corpora.bank.records import (
     LABELS,
     WRITTEN,
@@ -18,13 +18,41 @@ from hf_discourse.corpora.bank.records import (
     read_records,
     to_document,
 )
+from hf_discourse.corpora.bank.splits import split_of
 from hf_discourse.corpora.corpus import Splits
 from hf_discourse.corpora.sources import source_files, source_folder
 from hf_discourse.errors import DiscourseError
 from hf_discourse.formats.notes import Note
 
+_BLOCKS_A_DOCUMENT = 8
+
 
 def read_bank(name: str, data_dir: Path, _notes: list[Note], _encoding: str) -> Splits:
+    _check_sources(name, data_dir)
+    records = read_records(LABELS / name)
+    splits: Splits = {}
+    for record, document in zip(records, documents_of(records, data_dir), strict=True):
+        splits.setdefault(record["split"], []).append(document)
+    return splits
+
+
+def read_unlabelled(data_dir: Path, _notes: list[Note], _encoding: str) -> Splits:
+    """All the training text in the bank's source files, a few paragraphs a document."""
+    _check_sources(UNLABELLED, data_dir)
+    documents = []
+    for file in (file for file in source_files(UNLABELLED) if file.path != NTREX_IDS):
+        for part, blocks in EXTRACTORS[file.folder](file.under(data_dir)).items():
+            if split_of(file.folder, file.path, part) != "train":
+                continue
+            prose = [block for block in blocks if block.text]
+            for start in range(0, len(prose), _BLOCKS_A_DOCUMENT):
+                name = f"{file.folder}/{file.path}:{part}:{start}"
+                text = join(prose[start : start + _BLOCKS_A_DOCUMENT])
+                documents.append(Document(name, text, layers=frozenset()))
+    return {"train": documents}
+
+
+def _check_sources(name: str, data_dir: Path) -> None:
     for file in source_files(name):
         path = file.under(data_dir)
         if not path.is_file():
@@ -34,11 +62,6 @@ def read_bank(name: str, data_dir: Path, _notes: list[Note], _encoding: str) -> 
                 f"{path}: is not the file that {name} was labelled on; "
                 f"run `hf-discourse data download {name}` to restore it"
             )
-    records = read_records(LABELS / name)
-    splits: Splits = {}
-    for record, document in zip(records, documents_of(records, data_dir), strict=True):
-        splits.setdefault(record["split"], []).append(document)
-    return splits
 
 
 def written_documents() -> list[Document]:

@@ -1,7 +1,6 @@
 """Choosing passages of real text to label, and the split that each belongs to."""
 
 import random
-import zlib
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import regex
 
 from hf_discourse.corpora.bank.extraction import EXTRACTORS, Block, join
 from hf_discourse.corpora.bank.records import Record, checksum
+from hf_discourse.corpora.bank.splits import split_of
 from hf_discourse.text.sentences import sentence_starts
 
 _NTREX_CODES = {
@@ -26,8 +26,6 @@ _NTREX_CODES = {
     "zh-Hant": "ref.zho-TW",
 }
 _GUIDE_FOLDERS = {"en": "", "zh": "zh-hans/", "zh-Hant": "zh-hant/"}
-_GUIDE_SPLITS = {"finding-users": "test", "getting-paid": "test", "building-community": "dev"}
-_FIRST_NTREX_TEST = 100
 GENRES = {
     "cmrc2018": "encyclopaedia",
     "d2l-tr": "textbook",
@@ -43,22 +41,6 @@ _MARKUP = regex.compile(r"[$\\{}|<>]|:\w*(?:ref|cite|label|tab)\w*:|https?:|…|
 _ENGLISH = regex.compile(r"\b(?:the|and|you|that)\b")
 _LATIN, _HAN = regex.compile("[A-Za-z]"), regex.compile(r"\p{Han}")
 _SHORTEST, _LONG_ENOUGH = 6, 20
-
-
-def split_of(source: str, file: str, part: str) -> str:
-    """It depends only on what translations of a document share."""
-    name = Path(file).stem
-    if source == "ntrex":
-        return (
-            "test" if int(part) >= _FIRST_NTREX_TEST else "dev" if int(part) % 9 == 4 else "train"
-        )
-    if source == "opensource-guide":
-        return _GUIDE_SPLITS.get(name, "train")
-    return split_by_hash({"global-asp": name[:4], "xquad": part}.get(source, name + part))
-
-
-def split_by_hash(key: str) -> str:
-    return {0: "test", 1: "dev"}.get(zlib.crc32(key.encode()) % 10, "train")
 
 
 def choose(

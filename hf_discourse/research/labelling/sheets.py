@@ -10,13 +10,13 @@ from hf_discourse.core.document import Relation, text_order
 from hf_discourse.core.spans import Span, hull, overlap
 from hf_discourse.corpora.bank.extraction import Block
 from hf_discourse.corpora.bank.records import WRITTEN, Record, checksum, to_row
+from hf_discourse.corpora.bank.splits import split_by_hash
 from hf_discourse.research.labelling.notation import (
     NotationError,
     Numbered,
     leave_out_openers,
     resolve,
 )
-from hf_discourse.research.labelling.selection import split_by_hash
 from hf_discourse.storage.files import read_json, read_lines, write_json, write_text
 from hf_discourse.text.sentences import sentence_starts
 

@@ -1,0 +1,41 @@
+# Distil a model into multilingual MiniLM. For a teacher of your own:
+#   scripts/run accelerate launch recipes/multitask.py recipes/bundled-small.yaml --teacher runs/mine
+teacher: bundled
+encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+encoder_revision: REV
+lora: {rank: 64, alpha: 96}
+frozen_layers: 0
+encoder_dropout: false
+variation: 0.1
+
+corpora:
+  - {name: gdtb, weight: 1.2}
+  - {name: chinese-ted, weight: 1.3}
+  - {name: ted-mdb-tr, weight: 2}
+  - {name: ted-mdb-en, weight: 1}
+  - {name: bank-tr, weight: 0.6}
+  - {name: bank-zh, weight: 0.5}
+  - {name: bank-en, weight: 0.5}
+  - {name: bank-texts, fraction: 0.12}
+
+heads:
+  connective: 1.5
+  site: 0.7
+  argument: 0.6
+  type: 0.7
+  explicit_sense: 0.8
+  implicit_sense: 1.0
+
+output_dir: runs/bundled-small
+max_steps: 3000
+eval_strategy: "no"
+save_strategy: steps
+save_steps: 500
+per_device_train_batch_size: 2
+learning_rate: 1.0e-3
+head_learning_rate: 3.0e-4
+lr_scheduler_type: linear
+warmup_steps: 50
+weight_decay: 0.01
+adam_beta2: 0.98
+seed: 1
