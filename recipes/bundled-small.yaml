@@ -2,7 +2,7 @@
 #   scripts/run accelerate launch recipes/multitask.py recipes/bundled-small.yaml --teacher runs/mine
 teacher: bundled
 encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-encoder_revision: REV
+encoder_revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
 lora: {rank: 64, alpha: 96}
 frozen_layers: 0
 encoder_dropout: false
