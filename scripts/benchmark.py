@@ -1,4 +1,4 @@
-"""Time our back ends beside the stock pipeline and the bare encoder.
+"""Time the bundled models beside the stock pipeline and the bare encoder.
 
 scripts/run python scripts/benchmark.py -o results/benchmark.json
 """
@@ -20,7 +20,7 @@ def main(
     output: Annotated[Path | None, Option("--output", "-o")] = None,
     model: options.Model = None,
     data_dir: options.DataDir = None,
-    rounds: int = 5,
+    rounds: int = 3,
 ) -> None:
     with reported():
         report = measure_parsing(model, data_dir, rounds)

@@ -39,9 +39,9 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def own_folders(tmp_path_factory):
+def own_folders(tmp_path_factory, made_once):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HF_DISCOURSE_CACHE", str(tmp_path_factory.mktemp("converted")))
+        patch.setenv("HF_DISCOURSE_CACHE", str(made_once("converted", Path.mkdir)))
         patch.setenv("HF_DISCOURSE_DATA", str(tmp_path_factory.mktemp("data")))
         patch.delenv("HF_DISCOURSE_MIRROR", raising=False)
         yield

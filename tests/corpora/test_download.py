@@ -109,6 +109,7 @@ def test_the_banks_texts_come_from_several_repositories(corpora, cli, tmp_path):
         (copy := file.under(tmp_path / "mirror")).parent.mkdir(parents=True, exist_ok=True)
         copy.write_bytes(file.under(corpora).read_bytes())
     with serving(partial(Files, directory=tmp_path / "mirror")) as server:
+        server.asked, server.refuse = [], lambda _: None
         words = ("data", "download", "bank-fr", "--mirror", server.url, "--data-dir")
         assert cli(*words, tmp_path / "data").code == 0
         copy.unlink()

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import datasets
+import numpy as np
 import pytest
 import torch
 from datasets.fingerprint import Hasher
@@ -11,6 +12,7 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoModel, BertConfig, GPT2Config
 
 from hf_discourse import DiscourseError, Parser
+from hf_discourse.modeling.runnable import QUICK_CANDIDATES
 from hf_discourse.runtime.onnx_cache import model_key
 from hf_discourse.text.windows import overlapping_windows
 
@@ -22,8 +24,8 @@ PASSAGES = [passage for text in sample_texts() for passage in text.split("\n\n")
 def states(folder, backend):
     model = Parser.from_pretrained(folder, backend=backend, device="cpu")._model
     pieces = model.cutter(BECAUSE)
-    inputs = model.inputs([(pieces, overlapping_windows(pieces, 62)[0])])
-    return next(model.encode_batches([inputs]))[1].detach().float()
+    read = model.read([(pieces, overlapping_windows(pieces, 62)[0])], [0])
+    return torch.from_numpy(read.ask("states", {})["standardised"])
 
 
 def other_encoder(encoder, folder, config):
@@ -52,7 +54,7 @@ def test_a_result_does_not_depend_on_its_batch(checkpoint, backend):
         assert scores == pytest.approx([r.score for r in together.relations], abs=0.0011)
 
 
-def test_bert_converts_and_gpt2_stays_in_torch(encoder, tmp_path):
+def test_bert_converts_and_gpt2_stays_in_torch(encoder, tmp_path, capsys):
     bert = BertConfig(
         vocab_size=3000,
         hidden_size=32,
@@ -67,7 +69,9 @@ def test_bert_converts_and_gpt2_stays_in_torch(encoder, tmp_path):
     folder = train_tiny(
         other_encoder(encoder, tmp_path / "gpt2", gpt2), tmp_path / "b", lora={"rank": 2}
     )
-    assert Parser.from_pretrained(folder).parse(BECAUSE).text == BECAUSE
+    capsys.readouterr()
+    assert Parser.from_pretrained(folder, device="cpu").parse(BECAUSE).text == BECAUSE
+    assert capsys.readouterr().err.count("runs in torch") == 1
     with pytest.raises(DiscourseError, match="--backend torch"):
         Parser.from_pretrained(folder, backend="onnx")
 
@@ -89,11 +93,77 @@ def test_two_processes_convert_once(checkpoint, tmp_path, monkeypatch):
     assert first[0] == second[0] != "" and (first[1] + second[1]).count("Converting") == 1
     code = (
         "import sys; from hf_discourse import Parser\n"
-        "Parser.from_pretrained(sys.argv[1], backend='onnx').parse('a')\n"
-        "print('transformers' in sys.modules)"
+        "parser = Parser.from_pretrained(sys.argv[1], device='cpu')\n"
+        "parser.parse('a'), parser.label('It rained', 'we left')\n"
+        "print({'torch', 'transformers'} & sys.modules.keys())"
     )
     warm = python(code, checkpoint)
-    assert (warm.out, warm.err) == ("False\n", "")
+    assert (warm.out, warm.err) == ("set()\n", "")
+
+
+def test_a_cache_that_cannot_be_written_falls_back_to_torch(cli, checkpoint, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("HF_DISCOURSE_CACHE", str(tmp_path / "file" / "cache"))
+    words = ("parse", "--text", BECAUSE, "--model", checkpoint, "--device", "cpu")
+    result = cli(*words)
+    assert result.code == 0 and result.records[0]["relations"]
+    assert result.err.count("\n") == 1 and "runs in torch" in result.err
+    cli(*words, "--backend", "onnx").refused("HF_DISCOURSE_CACHE")
+
+
+def test_shards_of_another_back_end_name_the_option_that_finishes_them(cli, checkpoint, tmp_path):
+    (tmp_path / "a.txt").write_text(BECAUSE, encoding="utf-8")
+    words = ("parse", tmp_path / "a.txt", "--model", checkpoint, "--device", "cpu")
+    words += ("-o", f"{tmp_path}/out/")
+    assert cli(*words, "--backend", "torch").code == 0
+    cli(*words).refused("finish it with --backend torch")
+    assert cli(*words, "--backend", "torch").code == 0
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"conventions": ["bank", "gdtb"]},
+        {"refit_penalty": 0.1},
+        {"unit": "passage"},
+        {"unit": "sentence", "tagger": "bilstm"},
+        {"heads": {"connective": 1, "argument": 1}, "tagger": "bigru"},
+    ],
+)
+def test_traced_heads_answer_as_torch_does_at_any_size(encoder, tmp_path, changes):
+    folder = train_tiny(encoder, tmp_path / "run", **changes)
+    exact, fast = (
+        Parser.from_pretrained(folder, backend=backend, device="cpu")._model
+        for backend in ("torch-float32", "onnx")
+    )
+    heads, rng = exact.settings.heads, np.random.default_rng(0)
+    if "argument" in heads:
+        exact.heads.argument.candidates = QUICK_CANDIDATES
+
+    def float32_encoder(batch):
+        ids, mask = (torch.from_numpy(batch[key]) for key in ("input_ids", "attention_mask"))
+        return {"last_hidden_state": exact.encode(ids, mask).detach().numpy()}
+
+    fast.encoder = float32_encoder
+    for text, count in (("a", 1), ("It rained.", 2), (BECAUSE, 7), (PASSAGES[1], 13)):
+        pieces = exact.cutter(text)
+        window = [(pieces, exact.windows(pieces)[0])]
+        convention = [len(exact.settings.conventions) // 2]
+        one, other = exact.read(window, convention), fast.read(window, convention)
+        length = one.mask.shape[1]
+        edges = np.sort(rng.integers(1, length - 1, (count, 4)))
+        anchors = {"rows": np.zeros(count, int), "pieces": np.eye(length, dtype=bool)[edges[:, 2]]}
+        asked = {"labels": anchors | {"edges": edges}} if "type" in heads else {}
+        if "argument" in heads:
+            kinds = rng.integers(0, 3, count)
+            asked["arguments"] = anchors | {"kinds": kinds, "optional": kinds == 0}
+            asked["partners"] = {"pairs": edges[:, :3] * [0, 1, 1]}
+        answers = [(one.ask(*item), other.ask(*item)) for item in asked.items()]
+        for wanted, found in [(one.first_look, other.first_look), *answers]:
+            for name in wanted:
+                # Where no arguments will do, the pointers mean nothing.
+                rows = wanted["shares"] > 0 if name == "pointers" else slice(None)
+                np.testing.assert_allclose(found[name][rows], wanted[name][rows], 1e-3, 1e-3)
 
 
 def test_the_cache_key_follows_the_weights(checkpoint, tmp_path):

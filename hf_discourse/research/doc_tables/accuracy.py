@@ -127,6 +127,14 @@ def stock_pipeline_table(corpora: dict[str, Any]) -> str:
     return markdown(["Corpus", "Stock pipeline", "Against `parse --only connectives`"], lines)
 
 
+def change_table(corpora: dict[str, Any]) -> str:
+    lines = (
+        [name, *(change(100 * (each["after"][key] - each["before"][key]), 1) for key in TITLES)]
+        for name, each in corpora.items()
+    )
+    return markdown(["Change on dev", *TITLES.values()], lines)
+
+
 def lexicon_groups_table(groups: dict[str, list[dict[str, Any]]]) -> str:
     lines = (
         [

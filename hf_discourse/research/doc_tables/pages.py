@@ -14,6 +14,7 @@ from hf_discourse.research.doc_tables import accuracy, speed
 from hf_discourse.research.labelling import agreement
 from hf_discourse.research.measurements import finetuning
 from hf_discourse.research.measurements.disrpt_files import disrpt_table
+from hf_discourse.research.measurements.first_stage import first_stage_table
 from hf_discourse.research.measurements.given_arguments import context_table
 from hf_discourse.research.studies.driver import Study
 from hf_discourse.storage.files import read_json, read_text, write_text
@@ -40,10 +41,12 @@ _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
     "bank splits": (_AGREEMENT, None, lambda _: agreement.splits_table()),
     "bank sources": (_AGREEMENT, None, lambda _: agreement.sources_table()),
     "fine-tuning gain": ("results/finetuning.json", "gain", finetuning.gain_table),
-    "forgetting": ("results/finetuning.json", "forgetting", finetuning.forgetting_table),
+    "forgetting": ("results/finetuning.json", "forgetting", accuracy.change_table),
     "parsing speed": (_BENCHMARK, None, speed.parsing_table),
     "scaling": (_BENCHMARK, "scaling", speed.scaling_table),
-    "back end accuracy": (_BENCHMARK, "dev", speed.backend_accuracy_table),
+    "choice of model": (_BENCHMARK, None, speed.choice_table),
+    "int8 accuracy": ("results/int8_accuracy.json", None, accuracy.change_table),
+    "first stage": ("results/first_stage.json", None, first_stage_table),
     "training speed": ("results/training_speed.json", "pieces_per_second", speed.training_table),
 }
 _BLOCK = regex.compile(r"(?s)(<!-- table: ([^\n]+?) -->\n).*?(<!-- end -->)")

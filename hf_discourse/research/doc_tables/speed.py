@@ -2,16 +2,21 @@
 
 from typing import Any
 
-from hf_discourse.evaluation.figures import TITLES
-from hf_discourse.research.markdown import change, markdown
+from hf_discourse.evaluation.figures import headline
+from hf_discourse.publishing.cards import percent
+from hf_discourse.research.markdown import markdown
+from hf_discourse.storage.files import read_json
+from hf_discourse.storage.model_files import BUNDLED_MODELS, METRICS
 
 _SYSTEMS = {
     "stock": "Stock pipeline",
-    "torch-float32": "`torch-float32`",
-    "torch": "`torch`",
-    "onnx": "`onnx`",
-    "bare_encoder": "The int8 encoder alone",
+    "torch": "`bundled`, with `--backend torch`",
+    "default": "`bundled`",
+    "default_encoder": "Its encoder alone",
+    "small": "`bundled-small`",
+    "small_encoder": "Its encoder alone",
 }
+_MODELS = {"default": "bundled", "small": "bundled-small"}
 _GROWTH = {"documents": "Ten times the documents", "length": "One document ten times as long"}
 _TRAINERS = {
     "plain_batch_2": "Plain `Trainer`, 2 windows a batch",
@@ -40,16 +45,22 @@ def scaling_table(scaling: dict[str, Any]) -> str:
         ]
         for name, case in scaling.items()
     )
-    return markdown(["With `onnx`", "Times the time", "Peak memory, GB"], lines)
+    return markdown(["`bundled`", "Times the time", "Peak memory, GB"], lines)
 
 
-def backend_accuracy_table(dev: dict[str, Any]) -> str:
-    lines = (
-        [f"`{backend}`", corpus, *(change(dev[backend][corpus][f] - exact[f], 2) for f in TITLES)]
-        for backend in ("torch", "onnx")
-        for corpus, exact in dev["torch-float32"].items()
-    )
-    return markdown(["Back end", "Corpus", *TITLES.values()], lines)
+def choice_table(benchmark: dict[str, Any]) -> str:
+    dev = [read_json(BUNDLED_MODELS[name] / METRICS)["scores"]["dev"] for name in _MODELS.values()]
+
+    def pair(report: dict[str, Any]) -> str:
+        return " / ".join(percent(headline(report)[key]) for key in ("connectives", "relations"))
+
+    lines = [[corpus, *(pair(each[corpus]) for each in dev)] for corpus in dev[-1]]
+    lines += [
+        ["Words a second", *(f"{benchmark['speed'][m]['words_per_second']:,.0f}" for m in _MODELS)],
+        ["Peak memory, GB", *(f"{benchmark['new_process'][m]['peak_gb']:.1f}" for m in _MODELS)],
+        ["Download, GB", *(f"{benchmark['download_gb'][m]:.1f}" for m in _MODELS)],
+    ]
+    return markdown(["", *(f"`{name}`" for name in _MODELS.values())], lines)
 
 
 def training_table(speeds: dict[str, float]) -> str:

@@ -10,7 +10,7 @@ from hf_discourse.evaluation.figures import TITLES, headline
 from hf_discourse.parsing.parser import Parser
 from hf_discourse.parsing.scoring import score_parser
 from hf_discourse.publishing.cards import percent
-from hf_discourse.research.markdown import change, markdown
+from hf_discourse.research.markdown import markdown
 from hf_discourse.storage.files import read_json
 from hf_discourse.storage.model_files import BUNDLED, METRICS
 from hf_discourse.training.finetuning import finetune
@@ -47,11 +47,3 @@ def measure_forgetting(data_dir: Path | None) -> dict[str, Any]:
 def gain_table(gain: dict[str, Any]) -> str:
     lines = ([when.title(), *map(percent, gain[when].values())] for when in ("before", "after"))
     return markdown([f"{gain['held_out_relations']} held-out relations", *TITLES.values()], lines)
-
-
-def forgetting_table(corpora: dict[str, Any]) -> str:
-    lines = (
-        [name, *(change(100 * (each["after"][key] - each["before"][key]), 1) for key in TITLES)]
-        for name, each in corpora.items()
-    )
-    return markdown(["Change on dev", *TITLES.values()], lines)

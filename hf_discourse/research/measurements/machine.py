@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from hf_discourse.runtime.hardware import has_fast_bfloat16, safe_weight_bits
+from hf_discourse.runtime.hardware import has_fast_bfloat16, has_vnni, safe_weight_bits
 
 
 def describe_machine() -> dict[str, Any]:
@@ -14,6 +14,7 @@ def describe_machine() -> dict[str, Any]:
         "cpu": torch.cpu.get_capabilities().get("cpu_name") or platform.machine(),
         "threads": torch.get_num_threads(),
         "bfloat16": has_fast_bfloat16(),
+        "vnni": has_vnni(),
         "weight_bits": safe_weight_bits(),
         **{name: version(name) for name in ("torch", "transformers", "onnxruntime")},
     }

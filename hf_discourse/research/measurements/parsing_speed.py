@@ -1,4 +1,4 @@
-"""Our back ends beside the stock pipeline and the bare encoder, on one text in one run."""
+"""Each bundled model beside the stock pipeline and its bare encoder, on one text in one run."""
 
 import json
 import statistics
@@ -15,17 +15,16 @@ import regex
 import torch
 from transformers import pipeline
 
-from hf_discourse.core.document import Document
 from hf_discourse.corpora.loading import load_corpus
-from hf_discourse.evaluation.figures import headline
 from hf_discourse.parsing.parser import Parser
-from hf_discourse.parsing.scoring import score_parser
 from hf_discourse.publishing.models import export_model
 from hf_discourse.research.measurements.machine import describe_machine
 from hf_discourse.runtime.backends import Backend
-from hf_discourse.text.windows import overlapping_windows
+from hf_discourse.runtime.onnx_model import OnnxModel
+from hf_discourse.storage.fetching import fetch_model, find_encoder
+from hf_discourse.storage.model_files import CONFIG
+from hf_discourse.text.windows import window_arrays
 
-BACKENDS: tuple[Backend, ...] = ("onnx", "torch", "torch-float32")
 WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+")
 # Run as a new process, which reads its own peak memory: `getrusage` would inherit ours.
 PROBE = """
@@ -36,7 +35,7 @@ if job["backend"] == "stock":
     one = pipeline("token-classification", job["model"], aggregation_strategy="simple", stride=32)
     many = lambda texts: map(one, texts)
 else:
-    from hf_discourse.parsing.parser import Parser
+    from hf_discourse import Parser
     parser = Parser.from_pretrained(job["model"], backend=job["backend"])
     one, many = parser.parse, parser.pipe
 one("We stayed in because it was raining.")
@@ -52,18 +51,30 @@ def measure_parsing(model: str | None, data_dir: Path | None, rounds: int) -> di
     names = ("gdtb", "chinese-ted", "ted-mdb-tr")
     english, chinese, turkish = (load_corpus(name, data_dir, download=True) for name in names)
     texts = [d.text for d in (*english["dev"][::5], *chinese["dev"][:2], *turkish["train"])]
-    parsers = {name: Parser.from_pretrained(model, backend=name) for name in BACKENDS}
+    systems: dict[str, tuple[str | None, Backend]] = {
+        "default": (model, "onnx"),
+        "small": ("bundled-small", "onnx"),
+        "torch": (model, "torch"),
+    }
+    parsers = {
+        name: Parser.from_pretrained(source, backend=backend, device="cpu")
+        for name, (source, backend) in systems.items()
+    }
     with tempfile.TemporaryDirectory() as scratch:
         export_model(folder := Path(scratch) / "model", model)
         report = {"machine": describe_machine()} | measure_speed(parsers, folder, texts, rounds)
         report["new_process"] = {"stock": start_up("stock", str(folder), texts)}
-    report["new_process"] |= {name: start_up(name, model, texts) for name in BACKENDS}
-    report["scaling"] = measure_scaling(model, texts)
-    report["dev"] = {
-        name: {c.name: dev_scores(parser, c["dev"]) for c in (english, chinese)}
-        for name, parser in parsers.items()
-    }
-    return report
+    for name, (source, backend) in systems.items():
+        report["new_process"][name] = start_up(backend, source, texts)
+    report["download_gb"] = {name: _download(systems[name][0]) for name in ("default", "small")}
+    return report | {"scaling": measure_scaling(model, texts)}
+
+
+def _download(model: str | None) -> float:
+    folder, settings = fetch_model(model)
+    if not (folder / CONFIG).is_file():
+        folder = find_encoder(settings.base_model, settings.base_revision)
+    return sum(path.stat().st_size for path in folder.iterdir() if path.is_file()) / 1e9
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -73,7 +84,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def measure_speed(
-    parsers: dict[Backend, Parser], folder: Path, texts: list[str], rounds: int
+    parsers: dict[str, Parser], folder: Path, texts: list[str], rounds: int
 ) -> dict[str, Any]:
     stock: Any = pipeline(
         "token-classification",
@@ -85,19 +96,14 @@ def measure_speed(
     stock(texts[0])
     sizes = {n: seconds(partial(stock, texts[::3], batch_size=n)) for n in (1, 2, 4, 8)}
     best = min(sizes, key=lambda size: sizes[size])
-    model = parsers["onnx"]._model
+    systems: dict[str, Callable[[], object]] = {"stock": partial(stock, texts, batch_size=best)}
+    for name, parser in parsers.items():
+        systems[name] = partial(_parse, parser, texts)
+        if isinstance(parser._model, OnnxModel):
+            systems[f"{name}_encoder"] = _bare_encoder(parser._model, texts)
+    model = parsers["default"]._model
     pieces = [model.cutter(text) for text in texts]
-    windows = [(p, w) for p in pieces for w in overlapping_windows(p, model.window_size)]
-    batches = [model.inputs(windows[start : start + 8]) for start in range(0, len(windows), 8)]
-
-    def parse(parser: Parser) -> list[Document]:
-        return list(parser.pipe(texts))
-
-    systems: dict[str, Callable[[], object]] = {
-        "stock": partial(stock, texts, batch_size=best),
-        "bare_encoder": lambda: list(model.encode_batches(batches)),
-        **{name: partial(parse, parser) for name, parser in parsers.items()},
-    }
+    encoded = sum(window.end - window.start for each in pieces for window in model.windows(each))
     for parser in parsers.values():
         parser.parse(texts[0])
     # Taking turns spreads a shared machine's changing load over all of them.
@@ -106,7 +112,7 @@ def measure_speed(
     return {
         "words": words,
         "pieces": total,
-        "pieces_encoded_twice": sum(w.end - w.start for _, w in windows) - total,
+        "pieces_encoded_twice": encoded - total,
         "stock_seconds_by_batch_size": sizes,
         "seconds_by_round": turns,
         "speed": {
@@ -117,9 +123,22 @@ def measure_speed(
             for name in systems
         },
         "share_outside_encoder": statistics.median(
-            1 - t["bare_encoder"] / t["onnx"] for t in turns
+            1 - t["default_encoder"] / t["default"] for t in turns
         ),
     }
+
+
+def _parse(parser: Parser, texts: list[str]) -> object:
+    return list(parser.pipe(texts))
+
+
+def _bare_encoder(model: OnnxModel, texts: list[str]) -> Callable[[], object]:
+    inputs = [
+        window_arrays([(pieces, window)], model.cutter, model.pad_id)
+        for pieces in map(model.cutter, texts)
+        for window in model.windows(pieces)
+    ]
+    return lambda: sum(map(len, model.map(model.encoder, inputs)))
 
 
 def probe(backend: str, model: str | None, texts: list[str], copies: int = 1) -> dict[str, float]:
@@ -152,7 +171,3 @@ def measure_scaling(model: str | None, texts: list[str]) -> dict[str, Any]:
             "peak_gb": [before["peak_gb"], big["peak_gb"]],
         }
     return report
-
-
-def dev_scores(parser: Parser, documents: list[Document]) -> dict[str, float]:
-    return {name: 100 * value for name, value in headline(score_parser(parser, documents)).items()}

@@ -1,0 +1,25 @@
+"""What int8 changes in the bundled model's dev figures, which `metrics.json` has in float32."""
+
+from pathlib import Path
+from typing import Any
+
+from hf_discourse.corpora.loading import load_corpus
+from hf_discourse.evaluation.figures import headline
+from hf_discourse.parsing.parser import Parser
+from hf_discourse.parsing.scoring import score_parser
+from hf_discourse.storage.files import read_json
+from hf_discourse.storage.model_files import BUNDLED, METRICS
+
+_CORPORA = ("gdtb", "chinese-ted", "bank-tr", "bank-zh", "bank-en")
+
+
+def measure_int8(data_dir: Path | None) -> dict[str, Any]:
+    exact = read_json(BUNDLED / METRICS)["scores"]["dev"]
+    parser = Parser.from_pretrained(backend="onnx")
+    return {
+        name: {
+            "before": headline(exact[name]),
+            "after": headline(score_parser(parser, load_corpus(name, data_dir)["dev"])),
+        }
+        for name in _CORPORA
+    }
