@@ -1,6 +1,6 @@
 """Measure `finetune`, and add the figures to a result file.
 
-scripts/finetuning_results.py -o results/finetuning.json --gain-from runs/bundled-1
+scripts/finetuning_results.py -o results/finetuning.json --gain-from runs/gold-1
 scripts/finetuning_results.py -o results/finetuning.json    # what it forgets
 """
 

@@ -21,7 +21,7 @@ from hf_discourse.training.mixture import Mixture, collate
 from hf_discourse.training.recipe import Recipe
 
 _TEMPERATURE = 2  # of tags and sites, which are otherwise nearly all certain
-_FEATURE_WEIGHT = 1.0
+_FEATURE_WEIGHT, _POOLED_WEIGHT = 0.6, 0.2
 _WINDOWS_TO_ALIGN, _RIDGE = 96, 0.02
 # The weights that read the encoder's states, one or several side by side.
 _READ_STATES = ("connective", "sense_tags", "neighbourhood.project", "pooler.project")
@@ -107,10 +107,11 @@ class Teacher:
                 - binary_cross_entropy_with_logits(wanted.logit(1e-7), wanted, reduction="sum")
             )
         if "argument" in heads.names:
-            losses["argument"] = _distance(reading.features[real], taught.features[real])
+            features = reading.features[real], taught.features[real]
+            losses["argument"] = _FEATURE_WEIGHT * _distance(*features)
         if names := [name for name in LABEL_HEADS if name in heads.names]:
-            pooled = gelu(heads.pooler.project(reading.states[real]))
-            losses[names[-1]] = _distance(pooled, gelu(own.pooler.project(taught.states[real])))
+            pooled = heads.pooler.project(reading.states), own.pooler.project(taught.states)
+            losses[names[-1]] = _POOLED_WEIGHT * _distance(*(gelu(each[real]) for each in pooled))
             if len(pairs := targets["pairs"]):
                 asked = pairs[:, 0], pairs[:, 1:5], targets["pair_connectives"]
                 found, known = labels(heads, reading, *asked), labels(own, taught, *asked)
@@ -137,7 +138,7 @@ def _distance(features: Tensor, taught: Tensor) -> Tensor:
     """Each piece's squared error, as a share of the teacher's variance."""
     taught = taught.detach()
     variance = taught.var(dim=0, correction=0).sum().clamp(min=1e-3)
-    return _FEATURE_WEIGHT * (features - taught).square().sum() / variance
+    return (features - taught).square().sum() / variance
 
 
 def _int8_states(graph: Graph, ids: Tensor, mask: Tensor) -> Tensor:
