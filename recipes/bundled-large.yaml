@@ -8,44 +8,44 @@ window: 256
 conventions: [bank, gdtb, ted-mdb, chinese-ted]
 variation: 0.1
 decoding:
-  site_threshold: 0.45
+  site_threshold: 0.4
   type_balance: 0.35
-  sense_balance: 0.25
+  sense_balance: 0.3
   explicit_balance: 0.1
   altlex_bias: 0.5
   whole_words: true
 
 corpora:
-  - {name: gdtb, weight: 1}
-  - {name: chinese-ted, weight: 1.5}
-  - {name: ted-mdb-tr, weight: 3}
+  - {name: gdtb, weight: 1.2}
+  - {name: chinese-ted, weight: 1.4}
+  - {name: ted-mdb-tr, weight: 2}
   - {name: ted-mdb-en, weight: 2}
   - {name: ted-mdb-de, weight: 1}
   - {name: ted-mdb-pl, weight: 1}
   - {name: ted-mdb-pt, weight: 1}
   - {name: ted-mdb-ru, weight: 1}
-  - {name: bank-tr, weight: 0.6}
-  - {name: bank-zh, weight: 0.7}
+  - {name: bank-tr, weight: 0.65}
+  - {name: bank-zh, weight: 0.85}
   - {name: bank-en, weight: 0.5}
-  - {name: bank-ar, weight: 0.2}
-  - {name: bank-de, weight: 0.2}
-  - {name: bank-es, weight: 0.2}
-  - {name: bank-fr, weight: 0.2}
-  - {name: bank-ja, weight: 0.2}
-  - {name: bank-ko, weight: 0.2}
-  - {name: bank-pt, weight: 0.2}
-  - {name: bank-ru, weight: 0.2}
+  - {name: bank-ar, weight: 0.3}
+  - {name: bank-de, weight: 0.3}
+  - {name: bank-es, weight: 0.3}
+  - {name: bank-fr, weight: 0.3}
+  - {name: bank-ja, weight: 0.3}
+  - {name: bank-ko, weight: 0.3}
+  - {name: bank-pt, weight: 0.3}
+  - {name: bank-ru, weight: 0.3}
 
 heads:
   connective: 1.5
-  site: 0.7
-  argument: 0.5
+  site: 1.0
+  argument: 0.8
   type: 0.7
   explicit_sense: 0.8
-  implicit_sense: 1.5
+  implicit_sense: 1.8
 
 output_dir: runs/bundled-large
-max_steps: 4400
+max_steps: 4200
 eval_strategy: "no"
 save_strategy: steps
 save_steps: 200
