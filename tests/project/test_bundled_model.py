@@ -6,7 +6,7 @@ import pytest
 from hf_discourse import Parser, load_corpus
 from hf_discourse.evaluation.figures import headline
 from hf_discourse.parsing.scoring import score_parser
-from hf_discourse.storage.model_files import BUNDLED
+from hf_discourse.storage.model_files import BUNDLED, BUNDLED_MODELS
 from hf_discourse.training.recipe import read_recipe
 
 from support import ROOT, TURKISH, analysis
@@ -22,9 +22,16 @@ def test_the_committed_card_is_not_stale(exported):
     assert "license: cc-by-nc-sa-4.0" in committed
 
 
-def test_the_bundle_is_small_and_comes_from_its_recipe():
-    assert sum(path.stat().st_size for path in BUNDLED.iterdir()) <= 16_000_000
-    assert read_recipe(BUNDLED / "recipe.yaml") == read_recipe(ROOT / "recipes" / "bundled.yaml")
+@pytest.mark.parametrize("name", BUNDLED_MODELS)
+def test_a_bundle_is_small_and_comes_from_its_recipe(name):
+    folder = BUNDLED_MODELS[name]
+    assert sum(path.stat().st_size for path in folder.iterdir()) <= 16_000_000
+    assert read_recipe(folder / "recipe.yaml") == read_recipe(ROOT / "recipes" / f"{name}.yaml")
+
+
+def test_the_small_model_parses_by_name(cli):
+    result = cli("parse", "--text", TURKISH, "--model", "bundled-small")
+    assert [r["connective"] for r in result.records[0]["relations"]] == [[[15, 19]], [[38, 41]]]
 
 
 @pytest.mark.parametrize(

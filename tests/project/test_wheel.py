@@ -24,7 +24,10 @@ def test_a_wheel_parses_outside_the_checkout(tmp_path, checkpoint):
         run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT).code
         == 0
     )
-    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
+    wheel = next(tmp_path.glob("*.whl"))
+    assert wheel.stat().st_size < 70_000_000
+    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+    assert (tmp_path / "site" / "hf_discourse" / "bundled_small" / "lora.safetensors").is_file()
     assert (tmp_path / "site" / "hf_discourse" / "card_templates" / "model.md.jinja").is_file()
     # Without `site`, the checkout's editable install is not on the path.
     env = {"PYTHONPATH": os.pathsep.join([str(tmp_path / "site"), sysconfig.get_path("purelib")])}
