@@ -53,7 +53,7 @@ def labels(heads: Heads, reading: Reading, rows: Tensor, edges: Tensor, pieces: 
     """For each of the three heads: log-probabilities, `_counts` taught, and `_directions`."""
     plain, with_connective = heads.pool(reading, rows, edges, pieces)
     implicit = summarise(reading.states, rows, edges) if heads.linear_implicit else plain
-    found = {}
+    found: Tensors = {}
     for name, hidden, pooled in (
         ("type", plain, None),
         ("explicit_sense", with_connective, with_connective),

@@ -47,10 +47,13 @@ class Teacher:
             )
         if not recipe.heads.keys() >= set(own.heads):
             raise DiscourseError(f"teacher: give weights for the heads {', '.join(own.heads)}")
-        changes = {"base_model": recipe.encoder, "base_revision": revision, "calibration": {}}
-        changes |= {"window": min(recipe.window, own.window)}
-        if "decoding" in recipe.model_fields_set:
-            changes |= {"decoding": recipe.decoding}
+        changes = {
+            "base_model": recipe.encoder,
+            "base_revision": revision,
+            "window": min(recipe.window, own.window),
+            "decoding": recipe.decoding if "decoding" in recipe.model_fields_set else own.decoding,
+            "calibration": {},
+        }
         return own.model_copy(update=changes, deep=True)
 
     @torch.no_grad()
