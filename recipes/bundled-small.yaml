@@ -4,7 +4,7 @@ teacher: bundled
 encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 encoder_revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
 lora: {rank: 64, alpha: 96}
-frozen_layers: 0
+frozen_layers: 2
 encoder_dropout: false
 variation: 0.1
 
@@ -16,7 +16,7 @@ corpora:
   - {name: bank-tr, weight: 0.6}
   - {name: bank-zh, weight: 0.5}
   - {name: bank-en, weight: 0.5}
-  - {name: bank-texts, fraction: 0.12}
+  - {name: bank-texts, fraction: 0.08}
 
 heads:
   connective: 1.5
@@ -27,10 +27,10 @@ heads:
   implicit_sense: 1.0
 
 output_dir: runs/bundled-small
-max_steps: 3000
+max_steps: 2100
 eval_strategy: "no"
 save_strategy: steps
-save_steps: 500
+save_steps: 300
 per_device_train_batch_size: 2
 learning_rate: 1.0e-3
 head_learning_rate: 3.0e-4
