@@ -37,7 +37,7 @@ def write_documents(documents: Iterable[Document], stream: TextIO) -> None:
         rows = [
             (
                 r.type,
-                " ".join(r.full_senses),
+                sense_cell(r.senses, r.level3),
                 r.connective_text,
                 r.arg1_text or "(not in the text)",
                 r.arg2_text,
@@ -49,6 +49,11 @@ def write_documents(documents: Iterable[Document], stream: TextIO) -> None:
         shown = range(len(header)) if "arguments" in document.layers else (0, 2, 5)
         if rows:
             print_table(console, [header[i] for i in shown], ([r[i] for i in shown] for r in rows))
+
+
+def sense_cell(senses: Sequence[str], level3: str | None) -> str:
+    """Level 3 stands apart, so that a narrow column breaks before it and not inside a word."""
+    return " ".join([*senses[:1], *[f"({level3})"] * bool(level3), *senses[1:]])
 
 
 def _cell(value: object) -> Text:

@@ -17,7 +17,7 @@ from hf_discourse.formats.disrpt import companions
 from hf_discourse.formats.output import Format, choose_format, write_documents
 from hf_discourse.formats.tables.reading import TABLE_SUFFIXES, read_table
 from hf_discourse.formats.tables.writing import stream_table, write_table
-from hf_discourse.formats.terminal import console_on, print_table
+from hf_discourse.formats.terminal import console_on, print_table, sense_cell
 from hf_discourse.parsing.labels import Label, relabelled
 from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.storage.files import check_not_input
@@ -144,7 +144,7 @@ def _connective(row: Row) -> Any:
 
 def _print(rows: Iterator[Row]) -> None:
     lines = (
-        [kind, ".".join(filter(None, (sense, level3))), *words, score]
+        [kind, sense_cell([sense], level3), *words, score]
         for row in rows
         for kind, sense, level3, score in [[row[name] or "" for name in _ADDED]]
         for words in [[_connective(row) or "", row["arg1"] or "", row["arg2"] or ""]]
