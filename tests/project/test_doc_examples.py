@@ -4,7 +4,7 @@ import pytest
 import regex
 
 import hf_discourse.integrations.spacy_component  # noqa: F401
-from hf_discourse.storage import fetching
+from hf_discourse.storage import model_files
 
 from conll_files import conll_folder
 from support import ROOT, pipe_row, write, write_pair
@@ -19,7 +19,7 @@ from support import ROOT, pipe_row, write, write_pair
     ],
 )
 def test_a_pages_examples_run(page, printed, checkpoint, cli, capsys, monkeypatch, tmp_path):
-    monkeypatch.setattr(fetching, "BUNDLED", checkpoint)
+    monkeypatch.setattr(model_files, "BUNDLED", checkpoint)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "model").symlink_to(checkpoint)
     write(tmp_path / "pairs.csv", ["arg1,arg2", "It was late.,We left."])

@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from hf_discourse import Document, Parser, Relation, load_corpus
+from hf_discourse import Document, Relation, load_corpus
+from hf_discourse.modeling.checkpoint import load_model
 from hf_discourse.training.finetuning import divide, verdict
 from hf_discourse.training.replay import replay_share, replayed
 
@@ -38,7 +39,7 @@ def test_it_trains_reports_and_does_not_train_twice(cli, checkpoint, parser, tmp
     first = cli(*words, "--model", checkpoint)
     assert first.code == 0 and "4 documents, and holding out 1 document." in first.err
     assert "Before" in first.out and "too little to tell" in first.out
-    before, after = parser._model.heads, Parser.from_pretrained(tmp_path / "new")._model.heads
+    before, after = parser._model.heads, load_model(tmp_path / "new").heads
     assert 0 < (before.connective.weight - after.connective.weight).abs().max() < 0.01
     assert "already holds this run" in cli(*words, "--model", checkpoint).err
     corrected(tmp_path / "mine.jsonl", documents[1:])
