@@ -9,6 +9,7 @@ from hf_discourse.parsing.parser import Parser
 from hf_discourse.parsing.scoring import score_parser
 from hf_discourse.storage.files import read_json
 from hf_discourse.storage.model_files import BUNDLED, METRICS
+from hf_discourse.storage.model_settings import LABEL_HEADS
 
 _CORPORA = ("gdtb", "chinese-ted", "bank-tr", "bank-zh", "bank-en")
 
@@ -18,8 +19,13 @@ def measure_int8(data_dir: Path | None) -> dict[str, Any]:
     parser = Parser.from_pretrained(backend="onnx")
     return {
         name: {
-            "before": headline(exact[name]),
-            "after": headline(score_parser(parser, load_corpus(name, data_dir)["dev"])),
+            "before": _figures(exact[name]),
+            "after": _figures(score_parser(parser, load_corpus(name, data_dir)["dev"])),
         }
         for name in _CORPORA
     }
+
+
+def _figures(report: dict[str, Any]) -> dict[str, float]:
+    """Accuracy, since one relation of a rare class moves macro-F1 by more than int8 does."""
+    return headline(report) | {head: report[head]["accuracy"] for head in LABEL_HEADS}
