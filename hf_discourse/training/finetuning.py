@@ -31,6 +31,7 @@ from hf_discourse.training.run import corpus_digests, train
 
 REPORT = "finetune.json"
 _EPOCHS, _WINDOWS_A_STEP, _FEWEST_STEPS, _MOST_STEPS = 4, 2, 20, 2000
+_RATE, _STEPS_FOR_FULL_RATE = 1e-4, 80
 _HELD_OUT = 0.2
 _ENOUGH_TO_TELL = 100  # held-out relations
 _COST_OF_A_STEP = 2.5  # against parsing the same text
@@ -154,6 +155,8 @@ def _recipe(
         encoder, rank = settings.base_model, min(next(iter(factors.values())).shape)
         layers = (regex.search(r"(?:^|\.)([0-9]+)\.", name) for name in factors)
         frozen = min((int(layer[1]) for layer in layers if layer), default=0) or None
+    # A few documents can teach little, and at the full rate they cost more than that.
+    rate = _RATE if steps >= _STEPS_FOR_FULL_RATE else _RATE / 2
     training = {
         "output_dir": str(folder),
         "max_steps": steps,
@@ -163,7 +166,7 @@ def _recipe(
         "save_total_limit": 1,
         "logging_strategy": "no",
         "per_device_train_batch_size": _WINDOWS_A_STEP,
-        "learning_rate": 1e-4,
+        "learning_rate": rate,
         "warmup_steps": 10,
         "adam_beta2": 0.98,
     }
@@ -179,7 +182,7 @@ def _recipe(
             "frozen_layers": frozen,
             "window": settings.window,
             "head_width": settings.width,
-            "head_learning_rate": 1e-4,
+            "head_learning_rate": rate,
             "encoder_dropout": False,
             "variation": 0.05 if settings.conventions else None,
             "replay": 1.0,
