@@ -54,7 +54,7 @@ def choice_table(benchmark: dict[str, Any]) -> str:
     def pair(report: dict[str, Any]) -> str:
         return " / ".join(percent(headline(report)[key]) for key in ("connectives", "relations"))
 
-    lines = [[corpus, *(pair(each[corpus]) for each in dev)] for corpus in dev[-1]]
+    lines = [[corpus, *(pair(each[corpus]) for each in dev)] for corpus in ("gdtb", "chinese-ted")]
     lines += [
         ["Words a second", *(f"{benchmark['speed'][m]['words_per_second']:,.0f}" for m in _MODELS)],
         ["Peak memory, GB", *(f"{benchmark['new_process'][m]['peak_gb']:.1f}" for m in _MODELS)],
