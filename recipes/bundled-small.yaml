@@ -1,8 +1,10 @@
 # Distil a model into multilingual MiniLM. For a teacher of your own:
 #   scripts/run accelerate launch recipes/multitask.py recipes/bundled-small.yaml --teacher runs/mine
 teacher: bundled
-encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-encoder_revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
+# This MiniLM keeps far more of what XLM-R knows about single words than the sentence-embedding one.
+encoder: cross-encoder/mmarco-mMiniLMv2-L12-H384-v1
+encoder_revision: 1427fd652930e4ba29e8149678df786c240d8825
+encoder_layers: 10
 lora: {rank: 64, alpha: 96}
 frozen_layers: 2
 encoder_dropout: false

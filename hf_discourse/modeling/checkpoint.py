@@ -33,7 +33,9 @@ def load_model(name: str | Path | None = None, revision: str | None = None) -> D
     if (folder / CONFIG).is_file():
         stock, tokenizer = load_stock(folder, new_tagger=bool(settings.conventions))
     else:
-        stock, tokenizer = load_encoder(settings.base_model, settings.base_revision)
+        stock, tokenizer = load_encoder(
+            settings.base_model, settings.base_revision, settings.base_layers
+        )
         merge_factors(stock.base_model, read_weights(folder / ADAPTER))
     model = DiscourseModel(stock, tokenizer, settings)
     model.heads.load(folder)

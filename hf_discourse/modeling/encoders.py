@@ -35,10 +35,12 @@ def quiet_transformers() -> Iterator[None]:
         logging.set_tqdm_hook(hook)
 
 
-def load_encoder(name: str, revision: str | None = None) -> tuple[Any, Any]:
-    """A pretrained encoder under a new tagging layer, and its tokenizer."""
+def load_encoder(
+    name: str, revision: str | None = None, layers: int | None = None
+) -> tuple[Any, Any]:
+    """A pretrained encoder, or its lowest `layers`, under a new tagger; and its tokenizer."""
     folder = find_encoder(name, revision)
-    stock, tokenizer = load_stock(folder, new_tagger=True)
+    stock, tokenizer = load_stock(folder, new_tagger=True, layers=layers)
     isolate_han(tokenizer.backend_tokenizer)
     special = {key: str(token) for key, token in tokenizer.special_tokens_map.items()}
     special.setdefault("pad_token", tokenizer.eos_token)
@@ -52,12 +54,18 @@ def load_encoder(name: str, revision: str | None = None) -> tuple[Any, Any]:
     return stock, generic
 
 
-def load_stock(folder: Path, new_tagger: bool = False) -> tuple[Any, Any]:
+def load_stock(
+    folder: Path, new_tagger: bool = False, layers: int | None = None
+) -> tuple[Any, Any]:
     if not has_tokenizer(folder):  # `transformers` might make one up, with no vocabulary
         raise DiscourseError(f"{folder}: its tokenizer files are missing")
     try:
         with quiet_transformers():
             config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+            if layers:
+                if layers > (depth := config.num_hidden_layers):
+                    raise ValueError(f"encoder_layers is {layers}, but it has {depth}")
+                config.num_hidden_layers = layers
             config.id2label = dict(enumerate(TAGS))
             config.label2id = {tag: index for index, tag in enumerate(TAGS)}
             tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)

@@ -42,6 +42,8 @@ class Settings(BaseModel):
     format_version: int = 1
     base_model: str
     base_revision: str | None = None
+    base_layers: int | None = None
+    """How many of the base encoder's layers it keeps, from the lowest, if not all."""
     heads: list[Head]
     senses: list[str]
     window: int
@@ -53,8 +55,8 @@ class Settings(BaseModel):
     unit: Unit = "window"
     altlex: bool = True
     conventions: list[str] = []
-    """The annotation conventions that it can follow, the default first. Having any is what makes
-    a model one of format 3, with level 3, lines, tidy edges and calibrated scores."""
+    """The annotation conventions that it can follow, the default first. Having any is what gives
+    a model level 3, lines, tidy edges and calibrated scores."""
     han_connectives: list[str] = []
     """The Chinese connectives that it was taught, which a tagged span is never a fragment of."""
     paired_connectives: list[str] = []
@@ -66,7 +68,7 @@ class Settings(BaseModel):
     def _mark_what_older_releases_would_misread(self) -> "Settings":
         if (self.tagger, self.unit) != ("crf", "window"):
             self.format_version = max(self.format_version, 2)
-        if self.conventions:
+        if self.conventions or self.base_layers:
             self.format_version = max(self.format_version, 3)
         return self
 

@@ -61,8 +61,9 @@ def build_model(
     earlier = EarlierRun(recipe.init_from) if recipe.init_from else None
     inherited = earlier.settings(recipe) if earlier else None
     revision = inherited.base_revision if inherited else recipe.encoder_revision
+    layers = inherited.base_layers if inherited else recipe.encoder_layers
     folder = find_encoder(recipe.encoder, revision)
-    stock, tokenizer = load_encoder(str(folder))
+    stock, tokenizer = load_encoder(str(folder), layers=layers)
     if recipe.window > tokenizer.model_max_length:
         raise DiscourseError(
             f"window is {recipe.window}, but {recipe.encoder} holds {tokenizer.model_max_length}"
@@ -85,6 +86,7 @@ def build_model(
     settings = inherited or Settings(
         base_model=recipe.encoder,
         base_revision=commit,
+        base_layers=layers,
         heads=heads,
         senses=senses,
         window=recipe.window,

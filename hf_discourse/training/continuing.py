@@ -56,6 +56,9 @@ class EarlierRun:
             earlier = earlier.model_copy(update={"base_model": self._name, "base_revision": None})
         needs = {
             f"encoder: {earlier.base_model}": recipe.encoder == earlier.base_model,
+            f"encoder_layers: {earlier.base_layers or 'null'}": (
+                recipe.encoder_layers in (None, earlier.base_layers)
+            ),
             f"head_width: {earlier.width}": recipe.head_width == earlier.width,
             f"heads {', '.join(earlier.heads)}": recipe.heads.keys() >= set(earlier.heads),
             f"tagger: {earlier.tagger}": recipe.tagger == earlier.tagger,

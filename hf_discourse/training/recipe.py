@@ -57,6 +57,7 @@ class Lora(_Strict):
 class Recipe(_Strict):
     encoder: str
     encoder_revision: str | None = None
+    encoder_layers: int | None = Field(None, gt=0)
     init_from: str | None = None
     teacher: str | None = None
     replay: float | None = Field(None, ge=0)

@@ -50,11 +50,12 @@ class Teacher:
         changes = {
             "base_model": recipe.encoder,
             "base_revision": revision,
+            "base_layers": recipe.encoder_layers,
             "window": min(recipe.window, own.window),
             "decoding": recipe.decoding if "decoding" in recipe.model_fields_set else own.decoding,
             "calibration": {},
         }
-        return own.model_copy(update=changes, deep=True)
+        return Settings.model_validate(own.model_dump() | changes)
 
     @torch.no_grad()
     def read(self, *inputs: Tensor | None) -> Reading:
