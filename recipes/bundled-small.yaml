@@ -1,5 +1,7 @@
-# Distil a model into multilingual MiniLM. For a teacher of your own:
-#   scripts/run accelerate launch recipes/multitask.py recipes/bundled-small.yaml --teacher runs/mine
+# Distil a model into multilingual MiniLM. For a teacher of your own, add --teacher runs/mine.
+# The steps are sized for two processes:
+#   scripts/run accelerate launch --multi_gpu --num_processes 2 --main_process_ip 127.0.0.1 \
+#       recipes/multitask.py recipes/bundled-small.yaml
 teacher: bundled
 # This MiniLM keeps far more of what XLM-R knows about single words than the sentence-embedding one.
 encoder: cross-encoder/mmarco-mMiniLMv2-L12-H384-v1
@@ -11,14 +13,23 @@ encoder_dropout: false
 variation: 0.1
 
 corpora:
-  - {name: gdtb, weight: 1.2}
-  - {name: chinese-ted, weight: 1.3}
+  - {name: gdtb, weight: 1}
+  - {name: chinese-ted, weight: 1.8}
   - {name: ted-mdb-tr, weight: 2}
   - {name: ted-mdb-en, weight: 1}
-  - {name: bank-tr, weight: 0.6}
-  - {name: bank-zh, weight: 0.5}
+  # Rarer Turkish and Chinese connectives are what a student misses most.
+  - {name: bank-tr, weight: 1}
+  - {name: bank-zh, weight: 1.3}
   - {name: bank-en, weight: 0.5}
-  - {name: bank-texts, fraction: 0.08}
+  - {name: bank-ar, weight: 0.4}
+  - {name: bank-de, weight: 0.4}
+  - {name: bank-es, weight: 0.4}
+  - {name: bank-fr, weight: 0.4}
+  - {name: bank-ja, weight: 0.4}
+  - {name: bank-ko, weight: 0.4}
+  - {name: bank-pt, weight: 0.4}
+  - {name: bank-ru, weight: 0.4}
+  - {name: bank-texts, fraction: 0.4, weight: 0.5}
 
 heads:
   connective: 1.5
@@ -29,7 +40,7 @@ heads:
   implicit_sense: 1.0
 
 output_dir: runs/bundled-small
-max_steps: 2100
+max_steps: 3200
 eval_strategy: "no"
 save_strategy: steps
 save_steps: 300

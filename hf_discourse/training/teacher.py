@@ -47,7 +47,7 @@ class Teacher:
             )
         if not recipe.heads.keys() >= set(own.heads):
             raise DiscourseError(f"teacher: give weights for the heads {', '.join(own.heads)}")
-        changes = {
+        changes: dict[str, Any] = {
             "base_model": recipe.encoder,
             "base_revision": revision,
             "base_layers": recipe.encoder_layers,
