@@ -25,6 +25,22 @@ def test_a_run_continues_another(encoder, tmp_path):
             train_tiny(encoder, tmp_path / "bad", init_from=str(first), **{"lora": lora} | changes)
 
 
+def test_an_encoder_cut_to_its_lower_layers_stays_so(encoder, tmp_path):
+    lora = {"rank": 4}
+    first = train_tiny(encoder, tmp_path / "first", lora=lora, encoder_layers=1)
+    second = train_tiny(encoder, tmp_path / "second", lora=lora, init_from=str(first))
+    for folder in (first, first / "compact", second, second / "compact"):
+        model = load_model(folder)
+        assert len(model.stock.base_model.encoder.layer) == 1
+        assert model.settings.format_version == 3  # an older release would run every layer
+    for changes, need in (
+        ({"encoder_layers": 3}, "encoder_layers is 3, but it has 2"),
+        ({"encoder_layers": 2, "init_from": str(first)}, "give encoder_layers: 1"),
+    ):
+        with pytest.raises(DiscourseError, match=need):
+            train_tiny(encoder, tmp_path / "bad", lora=lora, **changes)
+
+
 def test_a_continued_run_learns_a_sense_that_its_head_never_met(encoder, tmp_path):
     def corpus(name, *labels):
         records = []
