@@ -29,7 +29,7 @@ class Transfer:
     def run(self, id: str, sources: Sequence[Document], targets: Sequence[Document]) -> Document:
         """Each side has one parse a model. The first speaks, and the others can only veto."""
         source, target = _unanimous(sources), _unanimous(targets)
-        for relation in {r for parse in targets for r in parse.relations}:
+        for relation in {r for parse in targets for r in parse.all_relations}:
             if _anchor(relation) not in map(_anchor, target):
                 self._uncertain += _anchor(relation)
         unmatched = list(source)
@@ -39,7 +39,11 @@ class Transfer:
             self._confirm(relation, match)
         for relation in unmatched:
             self._complete(relation)
-        kept = tuple(sorted((replace(r, score=None) for r in self._kept), key=text_order))
+        for relation in sources[0].unattached:
+            linked = self._bitext.project(relation.connective)
+            self._uncertain += (self._target.words[word] for word in linked)
+        unscored = (replace(r, score=None, connective_score=None) for r in self._kept)
+        kept = tuple(sorted(unscored, key=text_order))
         settled = tuple(span for relation in kept for span in _anchor(relation))
         uncertain = subtract(tuple(sorted(set(self._uncertain))), settled)
         layers = LAYERS & sources[0].layers & targets[0].layers
@@ -70,20 +74,25 @@ class Transfer:
             return
         if not relation.connective and self._place(source, leaving=relation):
             return
+        own, is_aligned = relation, self._same_arguments(source, relation)
         if source.connective and not relation.connective:
             relation = replace(relation, type="Implicit", senses=source.senses)
         elif bool(source.connective) == bool(relation.connective):
             type = relation.type if relation.connective else source.type
             relation = replace(relation, type=type, senses=source.senses)
-        if not self._same_arguments(source, relation):
+        if not is_aligned:
             if lines := self._whole_lines(source):
                 relation = _with_arguments(relation, *lines, self._target.text)
+                is_aligned = True
             elif not confident and relation.connective:
                 relation = replace(relation, arg1=(), arg2=())
             elif not confident:
                 self._doubt(_anchor(relation), f"{kind}, with other arguments")
                 return
-        self._keep(relation, f"{kind}, on both sides")
+        # A level 3 says which argument plays which part, so it comes with the arguments.
+        model = source if is_aligned else own
+        level3 = model.level3 if relation.arg1 and model.senses == relation.senses else None
+        self._keep(replace(relation, level3=level3), f"{kind}, on both sides")
 
     def _complete(self, source: Relation) -> None:
         """A relation that the target's model did not find."""
@@ -92,7 +101,7 @@ class Transfer:
         seam, lines = self._seam(source, True), self._whole_lines(source)
         is_free = seam is not None and all(self._seam(r, False) != seam for r in self._kept)
         if lines and is_free and not source.connective:
-            relation = Relation(source.type, (), *lines, source.senses)
+            relation = Relation(source.type, (), *lines, source.senses, level3=source.level3)
             self._keep(relation, "relation without a connective, carried across")
             return
         # It may be there under any of these words.

@@ -1,8 +1,12 @@
 from collections import Counter
+from dataclasses import replace
+
+import pytest
 
 from hf_discourse.augmentation.bitext import Bitext, Side
 from hf_discourse.augmentation.settings import Rules
 from hf_discourse.augmentation.transfer import Transfer
+from hf_discourse.formats.jsonl import from_record
 from hf_discourse.formats.lexicon import Lexicon
 
 from augmentation.parses import KNOWN, parse, sentence
@@ -56,3 +60,32 @@ def test_a_connective_is_carried_only_onto_a_candidate():
 def test_whole_sentences_cross_without_links():
     expected = [("", "Yağmur yağdı", "Biz gittik ama onlar kaldı", "Contingency.Cause")]
     assert transfer([SO], [], links=[[], []]) == (expected, [])
+
+
+def transferred(source, target):
+    bitext = Bitext.of(*(Side(list(map(sentence, side))) for side in (ENGLISH, TURKISH)), LINKS)
+    return Transfer(bitext, Rules("transfer", KNOWN), Counter()).run("a", [source], [target])
+
+
+def directed(lines, row, level3):
+    document = parse(lines, row)
+    return replace(document, relations=(replace(document.relations[0], level3=level3),))
+
+
+@pytest.mark.parametrize(
+    ("arg1", "level3"), [("Biz gittik", "Arg2-as-denier"), ("Yağmur yağdı", None)]
+)
+def test_a_level_3_never_outlives_its_sense_or_arguments(arg1, level3):
+    source = directed(ENGLISH, (*BUT[:4], "Comparison.Concession", 0.9), "Arg2-as-denier")
+    target = directed(TURKISH, (*ama(0.9, arg1)[:4], "Contingency.Cause", 0.9), "Result")
+    [relation] = from_record(transferred(source, target).to_dict()).relations
+    assert (relation.senses, relation.level3) == (("Comparison.Concession",), level3)
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_connective_with_no_arg1_is_not_taught_as_a_plain_word(side):
+    parses = [parse(ENGLISH), parse(TURKISH)]
+    [lone] = (parse(ENGLISH, BUT), parse(TURKISH, ama(0.9)))[side].relations
+    parses[side] = replace(parses[side], unattached=(replace(lone, arg1=()),))
+    document = transferred(*parses)
+    assert [document.text[start:end] for start, end in document.uncertain] == ["ama"]
