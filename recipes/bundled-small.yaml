@@ -40,7 +40,7 @@ heads:
   implicit_sense: 1.0
 
 output_dir: runs/bundled-small
-max_steps: 3200
+max_steps: 1200
 eval_strategy: "no"
 save_strategy: steps
 save_steps: 300
