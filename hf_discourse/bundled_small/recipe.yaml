@@ -1,12 +1,13 @@
-encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-encoder_revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
+encoder: cross-encoder/mmarco-mMiniLMv2-L12-H384-v1
+encoder_revision: 1427fd652930e4ba29e8149678df786c240d8825
+encoder_layers: 10
 teacher: bundled
 corpora:
 - name: gdtb
-  weight: 1.2
+  weight: 1.0
   dev: true
 - name: chinese-ted
-  weight: 1.3
+  weight: 1.8
   dev: true
 - name: ted-mdb-tr
   weight: 2.0
@@ -15,18 +16,42 @@ corpora:
   weight: 1.0
   dev: true
 - name: bank-tr
-  weight: 0.6
+  weight: 1.0
   dev: true
 - name: bank-zh
-  weight: 0.5
+  weight: 1.3
   dev: true
 - name: bank-en
   weight: 0.5
   dev: true
-- name: bank-texts
-  weight: 1.0
+- name: bank-ar
+  weight: 0.4
   dev: true
-  fraction: 0.08
+- name: bank-de
+  weight: 0.4
+  dev: true
+- name: bank-es
+  weight: 0.4
+  dev: true
+- name: bank-fr
+  weight: 0.4
+  dev: true
+- name: bank-ja
+  weight: 0.4
+  dev: true
+- name: bank-ko
+  weight: 0.4
+  dev: true
+- name: bank-pt
+  weight: 0.4
+  dev: true
+- name: bank-ru
+  weight: 0.4
+  dev: true
+- name: bank-texts
+  weight: 0.5
+  dev: true
+  fraction: 0.4
 heads:
   connective: 1.5
   site: 0.7
@@ -51,7 +76,7 @@ decoding:
   whole_words: false
 score_test: false
 output_dir: runs/bundled-small
-max_steps: 2100
+max_steps: 1200
 eval_strategy: 'no'
 save_strategy: steps
 save_steps: 300.0
