@@ -43,6 +43,12 @@ _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
     "fine-tuning gain": ("results/finetuning.json", "gain", finetuning.gain_table),
     "forgetting": ("results/finetuning.json", "forgetting", accuracy.change_table),
     "parsing speed": (_BENCHMARK, None, speed.parsing_table),
+    # The small model in this file has twelve layers, and is not the bundled one.
+    "parsing speed with VNNI": (
+        "results/benchmark_vnni.json",
+        None,
+        lambda benchmark: speed.parsing_table(benchmark, small=False),
+    ),
     "scaling": (_BENCHMARK, "scaling", speed.scaling_table),
     "choice of model": (_BENCHMARK, None, speed.choice_table),
     "int8 accuracy": ("results/int8_accuracy.json", None, accuracy.change_table),

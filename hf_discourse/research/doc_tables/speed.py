@@ -25,9 +25,11 @@ _TRAINERS = {
 }
 
 
-def parsing_table(benchmark: dict[str, Any]) -> str:
+def parsing_table(benchmark: dict[str, Any], small: bool = True) -> str:
     lines = []
     for name, title in _SYSTEMS.items():
+        if name.startswith("small") and not small:
+            continue
         speed, start = benchmark["speed"][name], benchmark["new_process"].get(name)
         costs = (f"{start[k]:.1f}" if start else "" for k in ("seconds_to_first_result", "peak_gb"))
         rates = f"{speed['words_per_second']:,.0f}", f"{speed['times_stock']:.1f}"
