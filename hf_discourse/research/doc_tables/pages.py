@@ -52,6 +52,7 @@ _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
     "scaling": (_BENCHMARK, "scaling", speed.scaling_table),
     "choice of model": (_BENCHMARK, None, speed.choice_table),
     "int8 accuracy": ("results/int8_accuracy.json", None, accuracy.change_table),
+    "int8 accuracy with VNNI": ("results/int8_accuracy_vnni.json", None, accuracy.change_table),
     "first stage": ("results/first_stage.json", None, first_stage_table),
     "training speed": ("results/training_speed.json", "pieces_per_second", speed.training_table),
 }
