@@ -74,7 +74,9 @@ class Transfer:
             return
         if not relation.connective and self._place(source, leaving=relation):
             return
-        own, is_aligned = relation, self._same_arguments(source, relation)
+        is_aligned = self._same_arguments(source, relation)
+        # A level 3 says which argument plays which part, so it comes with the arguments.
+        origin = source if is_aligned else relation
         if source.connective and not relation.connective:
             relation = replace(relation, type="Implicit", senses=source.senses)
         elif bool(source.connective) == bool(relation.connective):
@@ -83,15 +85,13 @@ class Transfer:
         if not is_aligned:
             if lines := self._whole_lines(source):
                 relation = _with_arguments(relation, *lines, self._target.text)
-                is_aligned = True
+                origin = source
             elif not confident and relation.connective:
                 relation = replace(relation, arg1=(), arg2=())
             elif not confident:
                 self._doubt(_anchor(relation), f"{kind}, with other arguments")
                 return
-        # A level 3 says which argument plays which part, so it comes with the arguments.
-        model = source if is_aligned else own
-        level3 = model.level3 if relation.arg1 and model.senses == relation.senses else None
+        level3 = origin.level3 if relation.arg1 and origin.senses == relation.senses else None
         self._keep(replace(relation, level3=level3), f"{kind}, on both sides")
 
     def _complete(self, source: Relation) -> None:

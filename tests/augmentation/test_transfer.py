@@ -20,11 +20,14 @@ BUT = ("Explicit", "but", "We left", "they stayed", "Comparison.Contrast", 0.9)
 SO = ("Implicit", "", "It rained", "We left but they stayed", "Contingency.Cause", 0.9)
 
 
-def transfer(source, *targets, known=KNOWN, links=LINKS):
+def transferred(source, *targets, known=KNOWN, links=LINKS):
     bitext = Bitext.of(*(Side(list(map(sentence, side))) for side in (ENGLISH, TURKISH)), links)
+    return Transfer(bitext, Rules("transfer", known), Counter()).run("a", [source], targets)
+
+
+def transfer(source, *targets, **options):
     parses = [parse(TURKISH, *rows) for rows in targets]
-    made = Transfer(bitext, Rules("transfer", known), Counter())
-    document = made.run("a", [parse(ENGLISH, *source)], parses)
+    document = transferred(parse(ENGLISH, *source), *parses, **options)
     found = [(r.connective_text, r.arg1_text, r.arg2_text, *r.senses) for r in document.relations]
     return found, [document.text[start:end] for start, end in document.uncertain]
 
@@ -60,11 +63,6 @@ def test_a_connective_is_carried_only_onto_a_candidate():
 def test_whole_sentences_cross_without_links():
     expected = [("", "Yağmur yağdı", "Biz gittik ama onlar kaldı", "Contingency.Cause")]
     assert transfer([SO], [], links=[[], []]) == (expected, [])
-
-
-def transferred(source, target):
-    bitext = Bitext.of(*(Side(list(map(sentence, side))) for side in (ENGLISH, TURKISH)), LINKS)
-    return Transfer(bitext, Rules("transfer", KNOWN), Counter()).run("a", [source], [target])
 
 
 def directed(lines, row, level3):
