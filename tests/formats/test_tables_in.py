@@ -107,7 +107,7 @@ def test_quotes_in_a_table_that_has_no_quoting(tmp_path):
         ("a.csv", "Title\nno;essay\n1;a\n", "its columns are no, essay", []),
         ("a.csv", "text\nçay\n".encode("cp1254"), "--encoding", []),
         ("a.tsv", "id\ttext\n".encode("utf-16"), "--encoding", []),
-        ("a.csv.gz", gzip.compress(CSV.encode())[:-9], "damaged", []),
+        ("a.csv.gz", gzip.compress(CSV.encode(), mtime=0)[:-9], "damaged", []),
         ("a.json", '{\n "data": [{"text": "a"}]\n}', "its columns are data", []),
         ("a.json", '[\n{"text": "a"},\n]', "a.json:3: not valid JSON", []),
         ("a.json", "[" * 100_000, "nested too deeply", []),
