@@ -126,8 +126,11 @@ class Transfer:
             return False
         span = target.words[found[0][0]][0], target.words[found[0][-1]][1]
         relation = Relation("Explicit", (span,), senses=source.senses)
-        if lines := self._whole_lines(source) or (leaving and (leaving.arg1, leaving.arg2)):
+        if lines := self._whole_lines(source):
             relation = _with_arguments(relation, *lines, target.text)
+            relation = replace(relation, level3=source.level3 if relation.arg1 else None)
+        elif leaving:
+            relation = _with_arguments(relation, leaving.arg1, leaving.arg2, target.text)
         self._keep(relation, "connective, carried across")
         return True
 

@@ -80,6 +80,15 @@ def test_a_level_3_never_outlives_its_sense_or_arguments(arg1, level3):
     assert (relation.senses, relation.level3) == (("Comparison.Concession",), level3)
 
 
+@pytest.mark.parametrize(
+    ("arguments", "level3"), [(SO[2:4], "Arg2-as-denier"), (BUT[2:4], None)], ids=["lines", "none"]
+)
+def test_a_carried_connective_has_a_level_3_if_its_arguments_came_too(arguments, level3):
+    row = ("Explicit", "but", *arguments, "Comparison.Concession", 0.9)
+    [relation] = transferred(directed(ENGLISH, row, "Arg2-as-denier"), parse(TURKISH)).relations
+    assert (relation.connective_text, relation.level3) == ("ama", level3)
+
+
 @pytest.mark.parametrize("side", [0, 1])
 def test_a_connective_with_no_arg1_is_not_taught_as_a_plain_word(side):
     parses = [parse(ENGLISH), parse(TURKISH)]
