@@ -13,6 +13,8 @@ Edit = tuple[int, int, str]
 
 # Scripts written without spaces, as the inside of a `regex` character class.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
+# These are unspaced too, but a character there is a letter, and a space ends a clause.
+UNSPACED_ALPHABETS = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 WIDE_PUNCTUATION = r"\u3001-\u303f\uff01-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-\uff65"
 # A Chinese character or a punctuation mark is a word of its own.
 WORD = regex.compile(rf"(?V1)[\w--[{UNSPACED}]]+(?:['’][\w--[{UNSPACED}]]+)*|(?!\s)\X")

@@ -15,7 +15,7 @@ from hf_discourse.storage.files import BOM, read_text
 NTREX_IDS = "DOCUMENT_IDS.tsv"
 _TEI = "{http://www.tei-c.org/ns/1.0}"
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
-_ENDS_A_SENTENCE = regex.compile(r"[.!?:;,。！？：；，、؟،]\W*$")
+_ENDS_A_SENTENCE = regex.compile(r"[.!?:;,。！？：；，、؟،।]\W*$")
 _FRONT_MATTER = regex.compile(r"(?s)\A---\n.*?\n---\n")
 
 
@@ -121,6 +121,10 @@ def _news(path: Path) -> Parts:
     parts = {}
     for index, (headline, *body) in enumerate(documents):
         blocks = [Block(headline, "heading")]
+        if ".tha." in path.name:
+            # Thai has no full stop, so only the line ends keep its sentences apart.
+            parts[str(index)] = blocks + [Block(line) for line in body]
+            continue
         for is_prose, run in groupby(body, key=lambda line: bool(_ENDS_A_SENTENCE.search(line))):
             texts = list(run)
             blocks += (

@@ -8,13 +8,29 @@ UNLABELLED = "bank-texts"
 MAIN_LANGUAGES = {"tr": "Turkish", "zh": "Chinese", "en": "English"}
 LANGUAGES = MAIN_LANGUAGES | {
     "ar": "Arabic",
+    "bn": "Bengali",
+    "cs": "Czech",
     "de": "German",
+    "el": "Greek",
     "es": "Spanish",
+    "fa": "Persian",
+    "fi": "Finnish",
     "fr": "French",
+    "he": "Hebrew",
+    "hi": "Hindi",
+    "hu": "Hungarian",
+    "id": "Indonesian",
+    "it": "Italian",
     "ja": "Japanese",
     "ko": "Korean",
+    "nl": "Dutch",
+    "pl": "Polish",
     "pt": "Portuguese",
     "ru": "Russian",
+    "sv": "Swedish",
+    "th": "Thai",
+    "uk": "Ukrainian",
+    "vi": "Vietnamese",
 }
 # Each source's title, credit and licence.
 CREDITS = {

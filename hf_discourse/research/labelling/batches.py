@@ -24,7 +24,7 @@ from hf_discourse.storage.files import check_new_folder
 
 GOLD_OF_LANGUAGE = {"tr": "ted-mdb-tr", "zh": "chinese-ted", "en": "ted-mdb-en"}
 _MAIN_SHARES = {"train": 0.8, "dev": 0.1, "test": 0.1}
-_SMALLER_SHARES = {"train": 0.5, "test": 0.5}
+_SMALLER_SHARES = {"test": 1.0}
 
 
 def start_batch(folder: Path, language: str, source: str, sentences: int, data_dir: Path) -> int:

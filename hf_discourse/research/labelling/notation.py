@@ -8,7 +8,7 @@ import regex
 
 from hf_discourse.core.document import SENSELESS_TYPES, SIGNALLED_TYPES, Relation
 from hf_discourse.core.senses import LEVEL2, LEVEL3
-from hf_discourse.core.spans import UNSPACED, Span, Spans, hull, overlap, subtract, trim
+from hf_discourse.core.spans import UNSPACED, UNSPACED_ALPHABETS, Span, Spans, hull, overlap, subtract, trim
 
 TYPE_CODES = {
     "X": "Explicit",
@@ -55,7 +55,7 @@ SENSE_CODES = {
 _SENTENCES = regex.compile(r"@([0-9]+)(?:-([0-9]+))?")
 _ELSEWHERE = regex.compile(r"(?s)@([0-9]+):(.+)")
 _NTH = regex.compile(r"(?s)(.+)#([1-9])")
-_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}ー]]"
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}{UNSPACED_ALPHABETS}ー]]"
 _INSIDE_WORD = regex.compile(rf"(?V1)(?<={_LETTER}){_LETTER}")
 _PLAIN_QUOTES = str.maketrans("’‘“”", "''\"\"")
 

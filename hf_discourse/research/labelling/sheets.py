@@ -9,6 +9,7 @@ import regex
 from hf_discourse.core.document import Relation, text_order
 from hf_discourse.core.spans import Span, hull, overlap
 from hf_discourse.corpora.bank.extraction import Block
+from hf_discourse.corpora.bank.origins import MAIN_LANGUAGES
 from hf_discourse.corpora.bank.records import WRITTEN, Record, checksum, to_row
 from hf_discourse.corpora.bank.splits import split_by_hash
 from hf_discourse.research.labelling.notation import (
@@ -145,7 +146,8 @@ def _written(line: str, language: str) -> Text:
     id = f"{language}_{WRITTEN}_{checksum(text)[:8]}"
     record = {
         "id": id,
-        "split": split_by_hash(id),
+        # The smaller languages are tested on real text and on the checklist.
+        "split": split_by_hash(id) if language in MAIN_LANGUAGES else "train",
         "language": f"{language}-{script}" if script else language,
         "source": WRITTEN,
         "genre": genre,
