@@ -10,13 +10,16 @@ from hf_discourse.corpora import folders, ted
 from hf_discourse.corpora.bank.origins import BANK_ORIGINS, UNLABELLED, UNLABELLED_ORIGIN
 from hf_discourse.corpora.bank.reading import read_bank, read_unlabelled
 from hf_discourse.corpora.corpus import Origin, Splits
-from hf_discourse.corpora.gdtb import read_gdtb
+from hf_discourse.corpora.gdtb import read_gdtb, read_open_genres
 from hf_discourse.corpora.pairs import SplitRule
+from hf_discourse.corpora.potsdam import read_potsdam
 from hf_discourse.corpora.sample import read_sample
 from hf_discourse.errors import DiscourseError
+from hf_discourse.formats import disrpt
 from hf_discourse.formats.notes import Note
 
 RESTRICTED = "restricted"
+TED_LICENSE = "cc-by-nc-nd-4.0"
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,16 @@ def _licensed(
     return Entry(origin, places, partial(folders.read_path, split_of=split_of), encoding)
 
 
+def _read_luna(root: Path, notes: list[Note], encoding: str) -> Splits:
+    files = {s: root / f"data/ita.pdtb.luna/ita.pdtb.luna_{s}.conllu" for s in _LUNA_SPLITS}
+    return {split: disrpt.read_documents(file, notes, encoding) for split, file in files.items()}
+
+
+_LUNA_SPLITS = ("train", "dev", "test")
+_TED_TERMS = (
+    "The annotations are CC BY 4.0. The transcripts are TED's, whose terms (CC BY-NC-ND 4.0) "
+    "allow neither commercial use nor derivatives."
+)
 _PDTB = Origin("Penn Discourse Treebank 3.0", "en", RESTRICTED, "Linguistic Data Consortium")
 _PDTB2 = Origin(
     "Penn Discourse Treebank 2.0",
@@ -75,13 +88,53 @@ CATALOGUE = {
         ("gum",),
         read_gdtb,
     ),
+    "gdtb-open": Entry(
+        Origin(
+            "GUM Discourse Treebank, the genres that allow commercial use",
+            "en",
+            "cc-by-sa-4.0",
+            "Liu et al., EMNLP 2024",
+            "https://github.com/amir-zeldes/gum",
+            "Annotations are CC BY 4.0. Academic and court texts are CC BY 4.0, news and "
+            "interviews CC BY 2.5, and biographies and travel guides CC BY-SA 3.0; the "
+            "repository's LICENSE.txt names their sources and the annotators.",
+            convention="gdtb",
+        ),
+        ("gum",),
+        read_open_genres,
+    ),
+    "pcc": Entry(
+        Origin(
+            "Potsdam Commentary Corpus 2.2",
+            "de",
+            "cc-by-nc-sa-4.0",
+            "Bourgonje and Stede, LREC 2020",
+            "https://github.com/PeterBourgonje/pcc2.2",
+            convention="pcc",
+        ),
+        ("pcc",),
+        read_potsdam,
+    ),
+    "luna": Entry(
+        Origin(
+            "LUNA Corpus Discourse Data Set",
+            "it",
+            "cc-by-nc-sa-4.0",
+            "Tonelli et al., LREC 2010; Riccardi et al., ICASSP 2016; in DISRPT's conversion",
+            "https://github.com/disrpt/sharedtask2025",
+            convention="luna",
+        ),
+        ("disrpt",),
+        _read_luna,
+    ),
     "chinese-ted": Entry(
         Origin(
             "Chinese TED discourse corpus",
             "zh",
-            "cc-by-4.0",
+            TED_LICENSE,
             "Long et al., LREC 2020",
             "https://github.com/tjunlp-lab/Shallow-Discourse-Annotation-for-Chinese-TED-Talks",
+            _TED_TERMS,
             convention="chinese-ted",
         ),
         ("chinese-ted",),
@@ -92,11 +145,11 @@ CATALOGUE = {
             Origin(
                 f"TED Multilingual Discourse Bank, {language}",
                 code,
-                "cc-by-4.0",
+                TED_LICENSE,
                 "Zeyrek et al., LRE 2020",
                 "https://github.com/MurathanKurfali/Ted-MDB-Annotations",
-                "The train split, talks 1927 and 1971, is DISRPT's dev split, so a model trained "
-                "on it is not a result under DISRPT's rules.",
+                f"{_TED_TERMS} The train split, talks 1927 and 1971, is DISRPT's dev split, so a "
+                "model trained on it is not a result under DISRPT's rules.",
                 convention="ted-mdb",
             ),
             ("ted-mdb",),
@@ -140,10 +193,10 @@ CATALOGUE = {
     },
     UNLABELLED: Entry(UNLABELLED_ORIGIN, (), read_unlabelled, is_tokenised=False),
 }
-OPEN_CORPORA = tuple(name for name, entry in CATALOGUE.items() if entry.origin.url)
-
-
-DOWNLOADABLE = (*OPEN_CORPORA, *BANK_ORIGINS, UNLABELLED)
+GOLD_CORPORA = tuple(name for name, entry in CATALOGUE.items() if entry.origin.url)
+# What the `data` commands take when no corpus is named. `gdtb-open` is a part of `gdtb`.
+OPEN_CORPORA = tuple(name for name in GOLD_CORPORA if name != "gdtb-open")
+DOWNLOADABLE = (*GOLD_CORPORA, *BANK_ORIGINS, UNLABELLED)
 
 
 def open_corpora(names: list[str] | None) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from hf_discourse.corpora.bank.origins import BANK_ORIGINS
 from hf_discourse.corpora.bank.reading import source_names
-from hf_discourse.corpora.catalogue import CATALOGUE, OPEN_CORPORA
+from hf_discourse.corpora.catalogue import CATALOGUE, GOLD_CORPORA
 from hf_discourse.corpora.sources import CHECKSUMS, source_folder
 from hf_discourse.storage.files import write_json
 
@@ -21,7 +21,7 @@ def write_checksums(data_dir: Path) -> None:
 
     sys.addaudithook(record)
     checksums = {}
-    for name in OPEN_CORPORA:
+    for name in GOLD_CORPORA:
         root = data_dir / CATALOGUE[name].folders[0]
         opened.clear()
         CATALOGUE[name].read(root, [], "utf-8")

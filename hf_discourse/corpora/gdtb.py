@@ -14,8 +14,15 @@ from hf_discourse.formats.notes import Note
 from hf_discourse.formats.token_files import read_token_file
 from hf_discourse.storage.files import read_lines
 
+# GUM's LICENSE.txt gives these a licence that allows commercial use.
+_OPEN_GENRES = "GUM_(academic|bio|court|interview|news|voyage)_"
 
-def read_gdtb(root: Path, notes: list[Note], encoding: str) -> Splits:
+
+def read_open_genres(root: Path, notes: list[Note], encoding: str) -> Splits:
+    return read_gdtb(root, notes, encoding, _OPEN_GENRES)
+
+
+def read_gdtb(root: Path, notes: list[Note], encoding: str, names: str = "") -> Splits:
     folder = root / "rst" / "gdtb" / "pdtb"
     splits: Splits = defaultdict(list)
     split = ""
@@ -25,7 +32,7 @@ def read_gdtb(root: Path, notes: list[Note], encoding: str) -> Splits:
         elif listed := regex.fullmatch(r"\s*\* (\w+)\s*", line):
             name = listed[1]
             raw, gold = folder / "raw" / "00" / name, folder / "gold" / "00" / name
-            if split == "test2" and not gold.exists():
+            if (split == "test2" and not gold.exists()) or not regex.match(names, name):
                 continue
             for document in read_pair(name, raw, [gold], notes, encoding):
                 splits[split].append(_respace(document, root / "dep" / f"{name}.conllu", encoding))

@@ -18,6 +18,8 @@ REPOSITORIES = {
         "tjunlp-lab/Shallow-Discourse-Annotation-for-Chinese-TED-Talks",
         "66e48abbf4ef3b097a9d610f54bdcd6df3bcd352",
     ),
+    "pcc": ("PeterBourgonje/pcc2.2", "8fdbe67ead5d33886f913f2416ba3f56ed6069e5"),
+    "disrpt": ("disrpt/sharedtask2025", "30efe3716d6ff31ef583ab0103caccffba78286c"),
     "cmrc2018": ("ymcui/cmrc2018", "c0eb1b6ba219847457e6af3180da722bbeb656af"),
     "d2l-tr": ("d2l-ai/d2l-tr", "fff29a8aa5dd6dcab30e45caff912a5b290286f6"),
     "global-asp": ("global-asp/global-asp", "b0193c31edc62935cb8cc69549a1f416cbbab42f"),

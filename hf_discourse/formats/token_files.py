@@ -39,6 +39,8 @@ class Token:
     line: int
     space_after: bool = True
     starts_paragraph: bool = False
+    spelling: str | None = None
+    """In the text, if that is not its form: of Italian *al*, *a* has all and *il* nothing."""
 
 
 @dataclass
@@ -74,9 +76,10 @@ def join_tokens(tokens: Sequence[Token]) -> tuple[str, list[Span]]:
             gap = "\n\n"
         elif index and tokens[index - 1].space_after:
             gap = " "
-        parts.append(gap + token.form)
+        spelling = token.form if token.spelling is None else token.spelling
+        parts.append(gap + spelling)
         length += len(parts[-1])
-        spans.append((length - len(token.form), length))
+        spans.append((length - len(spelling), length))
     return "".join(parts), spans
 
 
@@ -94,7 +97,7 @@ def tagged_runs(tags: Iterable[str]) -> list[Span]:
 def read_token_file(path: Path, encoding: str = "utf-8") -> list[TokenDocument]:
     documents: list[TokenDocument] = []
     new_paragraph = False
-    word_end, word_space = 0, True  # the multiword range being read
+    word, word_start, word_end, word_space = "", 0, 0, True  # the multiword range being read
     for number, line in read_lines(path, encoding):
         if line.startswith("#"):
             key, value = parse_pair_value(line[1:])
@@ -108,22 +111,29 @@ def read_token_file(path: Path, encoding: str = "utf-8") -> list[TokenDocument]:
         space_after = "SpaceAfter=No" not in keys
         if isinstance(token_id, tuple):  # a multiword range such as 1-2, or an empty node
             if token_id[1] == "-":
-                word_end, word_space = token_id[2], space_after
+                word, word_start, word_end, word_space = form, token_id[0], token_id[2], space_after
             continue
         if word_end:
-            last_part = token_id >= word_end
-            space_after = space_after and word_space and last_part
-            word_end = 0 if last_part else word_end
+            space_after = space_after and word_space and token_id >= word_end
         if not documents:
             documents.append(TokenDocument(path.stem, number))
         tag = _read_tag(keys, path, number)
         documents[-1].has_tag_keys |= tag is not None
         token = Token(form, tag or "O", number, space_after, new_paragraph)
         documents[-1].tokens.append(token)
+        if 0 < word_end <= token_id:
+            _spell_as_one(documents[-1].tokens[word_start - word_end - 1 :], word)
+            word_end = 0
         new_paragraph = False
     if not any(document.tokens for document in documents):
         raise DiscourseError(f"{path}: holds no tokens")
     return documents
+
+
+def _spell_as_one(parts: list[Token], word: str) -> None:
+    if "".join(part.form for part in parts) != word and not is_masked(word):
+        for index, part in enumerate(parts):
+            part.spelling = "" if index else word
 
 
 def is_tag_key(key: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from hf_discourse.corpora.catalogue import RESTRICTED
+from hf_discourse.corpora.catalogue import RESTRICTED, TED_LICENSE
 
 # What each open licence demands: attribution, no commercial use, or sharing alike.
 OPEN_LICENSES = {
@@ -23,6 +23,8 @@ OPEN_LICENSES = {
 def why_not_public(license: str | None) -> str | None:
     if license == RESTRICTED:
         return "its text is licensed (PDTB, TDB and CDTB may not be redistributed)"
+    if license == TED_LICENSE:
+        return "the terms of its text (CC BY-NC-ND 4.0) allow no changed copy to be shared"
     if license is None:
         return "its licence was not declared (declare it with --license)"
     if license not in OPEN_LICENSES:
@@ -33,6 +35,8 @@ def why_not_public(license: str | None) -> str | None:
 def strictest(licenses: Iterable[str | None], *, holds_the_text: bool = True) -> str:
     """A licence no looser than any of these, or `other` when no standard one will do."""
     given = set(licenses)
+    if not holds_the_text:  # weights are no copy of the text, but stay non-commercial
+        given = {"cc-by-nc-4.0" if license == TED_LICENSE else license for license in given}
     if not given.issubset(OPEN_LICENSES):
         return "other"
     demands = {OPEN_LICENSES[str(license)] for license in given}

@@ -8,7 +8,16 @@ import regex
 
 from hf_discourse.core.document import SENSELESS_TYPES, SIGNALLED_TYPES, Relation
 from hf_discourse.core.senses import LEVEL2, LEVEL3
-from hf_discourse.core.spans import UNSPACED, UNSPACED_ALPHABETS, Span, Spans, hull, overlap, subtract, trim
+from hf_discourse.core.spans import (
+    UNSPACED,
+    UNSPACED_ALPHABETS,
+    Span,
+    Spans,
+    hull,
+    overlap,
+    subtract,
+    trim,
+)
 
 TYPE_CODES = {
     "X": "Explicit",
