@@ -127,7 +127,7 @@ def test_doubt_orders_the_steps_and_undo_takes_back_each_change(page, save):
 
 
 def test_passing_through_other_types_loses_nothing(page, save):
-    press(page, "n t End Home ArrowDown ArrowDown Enter")
+    press(page, "n t End Enter t Home ArrowDown ArrowDown Enter")
     assert save()[0].relations[0] == replace(SO, type="AltLex", score=None, edited=True)
 
 
@@ -138,6 +138,136 @@ def test_work_survives_a_reload_and_warns_until_it_is_saved(page, save):
     assert save()[0].relations == (FLOOD,) and not warns_on_leaving(page)
     page.click("#discard")
     assert save() == DOCUMENTS
+
+
+def contrast(relation):
+    return replace(relation, senses=("Comparison.Contrast",), level3=None, score=None, edited=True)
+
+
+@pytest.mark.parametrize("way", ["pointer", "keys", "keys and Enter"])
+def test_n_goes_on_after_a_sense_is_chosen(page, save, way):
+    press(page, "n")
+    if way == "pointer":
+        page.focus("#sense")
+        page.select_option("#sense", "Comparison.Contrast")
+    else:
+        press(page, "s c o n t r" + " Enter" * ("Enter" in way))
+    press(page, "n")
+    assert "0.20" in page.text_content("#details")
+    assert save()[0].relations == (contrast(SO), FLOOD)
+
+
+def test_n_goes_on_after_a_type_is_chosen_or_a_list_is_only_opened(page, save):
+    press(page, "n")
+    page.focus("#type")
+    page.select_option("#type", "AltLex")
+    press(page, "n")
+    page.click("#type")
+    press(page, "Enter n")
+    assert "0.40" in page.text_content("#details")
+    assert [r.type for r in save()[0].relations] == ["AltLex", "Implicit"]
+    press(page, "p t n Enter")
+    assert save()[0].relations[1].type == "NoRel"
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        "s c o n t r Enter Control+z",
+        "s ArrowDown ArrowDown Enter Control+z",
+        "s ArrowDown Escape",
+        "s ArrowDown ArrowUp Enter",
+        "t ArrowDown ArrowUp Tab",
+        "s c o n t r Enter s r e s Enter",
+    ],
+)
+def test_options_that_are_passed_over_change_nothing(page, save, keys):
+    press(page, f"n {keys}")
+    assert not warns_on_leaving(page) and save() == DOCUMENTS
+
+
+def test_the_option_that_shows_is_the_one_saved(page, save):
+    press(page, "n s c o n t r")
+    assert save()[0].relations[0] == contrast(SO)
+
+
+@pytest.mark.parametrize("way", ["list", "text", "scrolling"])
+def test_keys_and_buttons_act_on_the_document_that_was_gone_to(open_page, save, way):
+    documents = [replace(DOCUMENTS[0], id=str(n)) for n in range(20)]
+    page = open_page(render(documents))
+
+    def go(index):
+        page.evaluate("scrollTo(0, 0)")
+        page.locator("#d0 .connective").click()
+        if way == "list":
+            page.locator("nav a").nth(index).click()
+        elif way == "text":
+            page.click(f"#d{index} .text", position={"x": 2, "y": 10})
+        else:
+            page.eval_on_selector(f"#d{index}", "section => section.scrollIntoView()")
+
+    target = 1 if way == "text" else 9
+    go(target)
+    press(page, "Delete")
+    assert page.text_content("#message") == "Choose a relation first."
+    press(page, "x")
+    go(target)
+    page.click("#add")
+    assert page.locator(f"#d{target} .invalid.current").count() == 1
+    press(page, "Delete")
+    go(target)
+    press(page, "n Delete")
+    documents[target] = replace(documents[target], relations=(FLOOD,), checked=True)
+    assert save() == documents
+
+
+def test_what_is_undone_is_brought_on_screen(open_page):
+    page = open_page(render([replace(DOCUMENTS[0], id=str(n)) for n in range(20)]))
+    press(page, "x")
+    page.locator("nav a").last.click()
+    press(page, "Control+z")
+    assert page.text_content("#message") == "Undid a change in 0."
+    assert page.locator("#d0").bounding_box()["y"] > 0
+
+
+def test_arg1_returns_when_it_is_in_the_text_after_all(page, save):
+    press(page, "n")
+    page.check("#unattached")
+    assert save()[0].unattached == (replace(SO, arg1=(), score=None, edited=True),)
+    page.uncheck("#unattached")
+    assert save() == DOCUMENTS
+
+
+def test_an_argument_keeps_its_signs_and_paired_marks(open_page, save):
+    kept = [
+        'He said "go home"',
+        "it rained 50%",
+        "%50 arttı",
+        "-5 (or so)",
+        "他说：“走。”",
+        "« oui »",
+    ]
+    cases = {words: words for words in kept} | {
+        ", it's late.) ": "it's late",
+        '"Go" he said."': '"Go" he said',
+    }
+    text = "So " + " | ".join(cases)
+    page = open_page(render([Document("a", text, (Relation("Explicit", ((0, 2),)),))]))
+    press(page, "n")
+    for selected, expected in cases.items():
+        page.evaluate(SELECT, selected)
+        press(page, "2")
+        assert "".join(page.locator(".text .arg2").all_text_contents()) == expected
+    press(page, "ArrowRight ArrowRight" + " Shift+ArrowRight" * 3 + " 1")
+    assert "".join(page.locator(".text .arg1").all_text_contents()) == kept[0]
+
+
+@pytest.mark.parametrize("connective", ["", "but"])
+def test_a_double_click_adds_one_relation(page, connective):
+    if connective:
+        page.evaluate(SELECT, connective)
+    page.dblclick("#add")
+    assert page.text_content("#total") == "4"
 
 
 def test_only_documents_near_the_screen_are_drawn(open_page):

@@ -1,4 +1,4 @@
-// The relation that is held, and stepping from it to the next.
+// Where the reader is, the relation that is held, and stepping from it to the next.
 
 import { byId, documentAt, documents, say } from "./data.js";
 import { handlesOf, light, refresh } from "./drawing.js";
@@ -8,7 +8,9 @@ import { anchorOf, describe, placeOf, problemOf } from "./relations.js";
 export const holding = new EventTarget();
 const HINT = byId("details").textContent;
 let held = null;
-let lastPlace = null;
+let lastHeld = null;
+/** A document on screen, with the relation last held there or the offset last clicked. */
+let place = null;
 
 /** The held relation as it now is, with its document. */
 export function current() {
@@ -30,43 +32,67 @@ export function display(found) {
   byId("details").classList.toggle("problem", Boolean(problem));
 }
 
+function moveTo(next) {
+  for (const node of [place?.doc.section, place?.doc.link]) node?.removeAttribute("aria-current");
+  place = next;
+  for (const node of [place?.doc.section, place?.doc.link])
+    node?.setAttribute("aria-current", true);
+}
+
 export function hold(found) {
   held = found && { doc: found.doc, number: found.relation.number };
-  lastPlace = found ?? lastPlace;
+  lastHeld = found ?? lastHeld;
+  if (found) moveTo({ doc: found.doc, relation: found.relation, offset: anchorOf(found.relation) });
   display(found);
   holding.dispatchEvent(new Event("change"));
 }
 
-export function goTo(found) {
+export function goTo(found, block = "center") {
   refresh(found.doc);
   hold(found);
   getSelection().removeAllRanges();
   const [handle] = handlesOf(found.doc, found.relation);
   handle.focus({ preventScroll: true });
-  handle.scrollIntoView({ block: "center" });
+  handle.scrollIntoView({ block });
+}
+
+/** Going to another document lets go of the relation. Within its own, it may be to select text. */
+export function visit(doc, offset = 0) {
+  if (current()?.doc === doc) return;
+  if (held) hold(null);
+  moveTo({ doc, offset });
 }
 
 export function startAfresh() {
-  lastPlace = null;
+  lastHeld = null;
+  moveTo(null);
 }
 
-/** Where the reader is: at the held relation, or else in the focused or topmost document. */
+export function isOnScreen(doc, margin = 0) {
+  const [header, box, footer] = [byId("bar"), doc.section, byId("foot")].map((node) =>
+    node.getBoundingClientRect(),
+  );
+  return box.bottom > header.bottom + margin && box.top < footer.top;
+}
+
+/** Nothing acts on a document that has been scrolled out of sight. */
+export function leaveIfOffScreen() {
+  if (!place || isOnScreen(place.doc)) return;
+  if (documentAt(document.activeElement) === place.doc) document.activeElement.blur();
+  hold(null);
+  moveTo(null);
+}
+
+/** At the held relation, or else in the document last gone to, or the topmost on screen. */
 export function readingPlace() {
   const found = current();
-  if (found) return { doc: found.doc, offset: anchorOf(found.relation) };
-  const top = document.querySelector("header").getBoundingClientRect().bottom;
-  const inView = (doc) => {
-    const box = doc?.section.getBoundingClientRect();
-    return box?.bottom > top + 40 && box.top < innerHeight;
-  };
-  const last = inView(lastPlace?.doc) && lastPlace;
-  const focused = documentAt(document.activeElement);
-  const doc = focused ?? (last ? last.doc : (documents.find(inView) ?? documents[0]));
-  return { doc, offset: last?.doc === doc ? anchorOf(last.relation) : 0 };
+  if (found) return { ...found, offset: anchorOf(found.relation) };
+  return place ?? { doc: documents.find((doc) => isOnScreen(doc, 40)) ?? documents[0], offset: 0 };
 }
 
 /** To the next shown relation (`way` 1) or the previous one (-1). */
 export function step(way) {
+  if (!documents.length) return;
   const byDoubt = byId("order").value === "doubt";
   const keyOf = ({ doc, relation }) => [
     byDoubt ? (relation.rank ?? Infinity) : 0,
@@ -78,14 +104,20 @@ export function step(way) {
     const differing = a.findIndex((value, index) => value !== b[index]);
     return differing >= 0 && way * (b[differing] - a[differing]) > 0;
   };
-  const from = lastPlace && keyOf(current() ?? lastPlace);
-  let best = null;
-  for (const doc of documents.filter((each) => !(byDoubt && each.checked)))
-    for (const relation of doc.relations) {
-      const key = keyOf({ doc, relation });
-      const isNearer = (!from || precedes(from, key)) && (!best || precedes(key, best.key));
-      if (isNearer && isShown(doc, relation)) best = { doc, relation, key };
-    }
+  const nearest = (from) => {
+    let best = null;
+    for (const doc of documents.filter((each) => !(byDoubt && each.checked)))
+      for (const relation of doc.relations) {
+        const key = keyOf({ doc, relation });
+        const isNearer = (!from || precedes(from, key)) && (!best || precedes(key, best.key));
+        if (isNearer && isShown(doc, relation)) best = { doc, relation, key };
+      }
+    return best;
+  };
+  const here = byDoubt ? (current() ?? lastHeld) : readingPlace();
+  const from = here && (here.relation ? keyOf(here) : [0, here.doc.index, here.offset, -1]);
+  // One who has gone nowhere yet, as after setting a filter, is taken round to the other end.
+  const best = nearest(from) ?? (place || byDoubt ? null : nearest(null));
   say(best ? "" : `There is no ${way > 0 ? "further" : "earlier"} relation.`);
   if (best) goTo(best);
 }

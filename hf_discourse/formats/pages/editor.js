@@ -1,9 +1,10 @@
 // The controls that correct a relation.
 
-import { current, goTo, hold, holding, readingPlace } from "./current.js";
+import { current, goTo, hold, holding, isOnScreen, readingPlace, visit } from "./current.js";
 import { byId, documentAt, documents, element, PARTS, say, scheme } from "./data.js";
 import { handlesOf } from "./drawing.js";
-import { fullSenses, level1Of, problemOf } from "./relations.js";
+import { setUpList, showValue } from "./lists.js";
+import { contentOf, fullSenses, level1Of, problemOf } from "./relations.js";
 import { selectedSpan } from "./selection.js";
 import { change, download, isChanged, isUnsaved, replay, steps, work } from "./work.js";
 
@@ -13,32 +14,42 @@ let spanAtPress = null;
 function takeSpan() {
   const span = selectedSpan() ?? spanAtPress;
   spanAtPress = null;
-  return span;
+  return span && isOnScreen(span.doc) ? span : null;
 }
 
+/** A relation that is changed back to what the parser gave has its score again. */
 function amend(fields) {
   const { doc, relation } = current();
-  const amended = { ...relation, ...fields };
-  if (JSON.stringify(amended) === JSON.stringify(relation)) return;
-  Object.assign(amended, { score: null, connective_score: null, edited: true });
+  const unedited = relation.edited ? relation.unedited : relation;
+  const marks = { score: null, connective_score: null, edited: true, unedited };
+  let amended = { ...relation, ...fields, ...marks };
+  if (contentOf(amended) === contentOf(relation)) return;
   if (`${fullSenses(amended)}` !== `${fullSenses(relation)}`) amended.source_senses = undefined;
+  if (unedited && contentOf(amended) === contentOf(unedited)) amended = unedited;
   change([doc, { relations: doc.relations.map((r) => (r === relation ? amended : r)) }]);
   if (document.activeElement === document.body)
     handlesOf(doc, amended)[0].focus({ preventScroll: true });
 }
 
-/** What a type cannot have is put aside, since the arrow keys pass through every type. */
+/** What a type cannot have is put aside, and returns with a type that can. */
 function setType(type) {
   const { relation } = current();
-  const { connective, unattached, senses, level3 } = relation;
+  const { connective, arg1, unattached, senses, level3 } = relation;
   const spare = {
+    ...relation.spare,
     signal: connective.length ? { connective, unattached } : relation.spare?.signal,
     sense: senses.length ? { senses, level3 } : relation.spare?.sense,
   };
   const sense = scheme.senseless.includes(type) ? { senses: [], level3: null } : spare.sense;
   const signalled = scheme.signalled.includes(type);
   const signal = signalled ? spare.signal : { connective: [], unattached: false };
-  amend({ type, spare, ...sense, ...signal });
+  amend({ type, spare, ...sense, ...signal, ...(arg1.length && { unattached: false }) });
+}
+
+function setUnattached(unattached) {
+  const { arg1, spare } = current().relation;
+  if (unattached) amend({ unattached, arg1: [], spare: { ...spare, arg1 } });
+  else amend({ unattached, arg1: spare?.arg1 ?? [] });
 }
 
 function setSenses() {
@@ -50,7 +61,7 @@ function setSenses() {
 
 function joined(spans) {
   const whole = [];
-  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+  for (const [start, end] of [...spans].sort((a, b) => a[0] - b[0])) {
     const last = whole.at(-1);
     if (last && start <= last[1]) last[1] = Math.max(last[1], end);
     else whole.push([start, end]);
@@ -63,9 +74,8 @@ export function setPart(part, further) {
   if (!found) return say("Choose a relation first, or add one.");
   if (!span) return say(`Select the text of ${PARTS[part].replace("Con", "the con")} first.`);
   if (span.doc !== found.doc) return say("The selected text is in another document.");
-  const fields = {
-    [part]: joined([...(further ? found.relation[part] : []), [span.start, span.end]]),
-  };
+  const edges = part === "connective" ? [span.start, span.end] : span.argument;
+  const fields = { [part]: joined([...(further ? found.relation[part] : []), edges]) };
   if (part === "arg1" && found.relation.unattached) fields.unattached = false;
   if (part === "connective" && ![null, ...scheme.signalled].includes(found.relation.type))
     fields.type = "Explicit";
@@ -77,6 +87,10 @@ export function setPart(part, further) {
 /** The selected text is its connective. With none, it is an implicit relation. */
 export function addRelation() {
   const span = takeSpan();
+  const held = current()?.relation;
+  // As on the second click of a double click.
+  if (!span && held?.at !== undefined && !held.arg1.length && !held.arg2.length)
+    return goTo(current());
   const { doc, offset } = span ? { doc: span.doc, offset: span.start } : readingPlace();
   const numbers = [...doc.original.relations, ...doc.relations].map((r) => r.number);
   const relation = {
@@ -100,9 +114,10 @@ export function addRelation() {
 
 export function deleteRelation() {
   const found = current();
-  if (!found) return;
+  if (!found) return say("Choose a relation first.");
   change([found.doc, { relations: found.doc.relations.filter((r) => r !== found.relation) }]);
   hold(null);
+  say(`Deleted a relation in ${found.doc.name}.`);
 }
 
 export function toggleChecked(doc) {
@@ -111,13 +126,18 @@ export function toggleChecked(doc) {
     say(`${doc.name} is ${doc.checked ? "marked as checked" : "no longer checked"}.`);
 }
 
-function retrace(from, to) {
+/** What is undone is always brought on screen. */
+function retrace(from, to, verb) {
   const found = replay(from, to);
-  if (found?.relation) goTo(found);
+  if (!found) return;
+  if (found.relation) return goTo(found);
+  visit(found.doc);
+  if (!isOnScreen(found.doc)) found.doc.section.scrollIntoView();
+  say(`${verb} a change in ${found.doc.name}.`);
 }
 
-export const undo = () => retrace(steps.done, steps.undone);
-export const redo = () => retrace(steps.undone, steps.done);
+export const undo = () => retrace(steps.done, steps.undone, "Undid");
+export const redo = () => retrace(steps.undone, steps.done, "Redid");
 
 export function save() {
   for (const doc of documents)
@@ -140,9 +160,9 @@ export function unfold(open) {
 function showControls() {
   const relation = current()?.relation;
   byId("labels").disabled = byId("parts").disabled = !relation;
-  byId("type").value = relation?.type ?? "";
-  byId("sense").value = (relation && fullSenses(relation)[0]) ?? "";
-  byId("second").value = relation?.senses[1] ?? "";
+  showValue(byId("type"), relation?.type ?? "");
+  showValue(byId("sense"), (relation && fullSenses(relation)[0]) ?? "");
+  showValue(byId("second"), relation?.senses[1] ?? "");
   byId("sense").disabled = scheme.senseless.includes(relation?.type);
   byId("second").disabled = !relation?.senses.length;
   byId("unattached").checked = Boolean(relation?.unattached);
@@ -174,10 +194,10 @@ export function setUpEditor() {
   byId("type").append(...scheme.types.map((type) => new Option(type)));
   fillSenses(byId("sense"), true);
   fillSenses(byId("second"), false);
-  on("type", "change", (event) => setType(event.target.value));
-  on("sense", "change", setSenses);
-  on("second", "change", setSenses);
-  on("unattached", "change", ({ target }) => amend({ unattached: target.checked, arg1: [] }));
+  setUpList(byId("type"), setType);
+  setUpList(byId("sense"), setSenses);
+  setUpList(byId("second"), setSenses);
+  on("unattached", "change", ({ target }) => setUnattached(target.checked));
   for (const part of Object.keys(PARTS))
     on(`set-${part}`, "click", (event) => setPart(part, event.shiftKey || byId("further").checked));
   const actions = { add: addRelation, delete: deleteRelation, undo, redo, save };

@@ -31,6 +31,11 @@ export function fullSenses(relation) {
   );
 }
 
+/** What a reader can change. It is the same for two relations that say the same. */
+export function contentOf({ type, connective, arg1, arg2, senses, level3, unattached }) {
+  return JSON.stringify([type, connective, arg1, arg2, senses, level3, Boolean(unattached)]);
+}
+
 export function describe(relation) {
   const facts = [typeOf(relation), ...fullSenses(relation)];
   if (relation.score !== null) facts.push(`confidence ${relation.score.toFixed(2)}`);

@@ -2,8 +2,8 @@
 
 import { characters, documentAt } from "./data.js";
 import { refresh, textOf } from "./drawing.js";
+import { argumentEdges, trimmed, withMarks } from "./edges.js";
 
-const FILLER = /[\p{P}\p{Z}\p{Cc}\p{Cf}]/u;
 const LETTER = /[\p{L}\p{M}\p{N}]/u;
 const WORD_BY_ITSELF = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
 
@@ -16,7 +16,13 @@ function offsetOf(doc, node, offset) {
   return Array.from(range.toString()).length;
 }
 
-/** Without the space and punctuation at its ends, as in every corpus. Null when nothing is left. */
+/** Where the text was last clicked. */
+export function caretIn(doc) {
+  const { anchorNode, anchorOffset } = getSelection();
+  return documentAt(anchorNode) === doc ? offsetOf(doc, anchorNode, anchorOffset) : 0;
+}
+
+/** Its words, and under `argument` the same with the marks that belong to them. Null if none. */
 export function selectedSpan() {
   const selection = getSelection();
   const doc = documentAt(selection.anchorNode);
@@ -24,10 +30,10 @@ export function selectedSpan() {
   const from = offsetOf(doc, selection.anchorNode, selection.anchorOffset);
   const to = offsetOf(doc, selection.focusNode, selection.focusOffset);
   const text = characters(doc);
-  let [start, end] = [Math.min(from, to), Math.max(from, to)];
-  while (start < end && FILLER.test(text[start])) start++;
-  while (start < end && FILLER.test(text[end - 1])) end--;
-  return start < end ? { doc, start, end, backward: to < from } : null;
+  const whole = [Math.min(from, to), Math.max(from, to)];
+  const [start, end] = trimmed(text, whole);
+  const argument = argumentEdges(text, whole);
+  return start < end ? { doc, start, end, argument, backward: to < from } : null;
 }
 
 function pointAt(doc, offset) {
@@ -67,7 +73,9 @@ export function selectByWord(place, way, extend) {
     ends = wordBeside(doc, span ? (way > 0 ? span.end : span.start) : place.offset, way);
   }
   if (!ends) return;
-  const [anchor, focus] = ends.map((offset) => pointAt(doc, offset));
+  const edges = withMarks(characters(doc), [Math.min(...ends), Math.max(...ends)]);
+  if (ends[1] < ends[0]) edges.reverse();
+  const [anchor, focus] = edges.map((offset) => pointAt(doc, offset));
   getSelection().setBaseAndExtent(...anchor, ...focus);
   const caret = document.createRange();
   caret.setStart(...focus);

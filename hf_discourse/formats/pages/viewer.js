@@ -5,12 +5,14 @@ import {
   display,
   goTo,
   hold,
+  leaveIfOffScreen,
   readingPlace,
   relationAt,
   startAfresh,
   step,
+  visit,
 } from "./current.js";
-import { byId, documents, editable, say } from "./data.js";
+import { byId, documentAt, documents, editable, say } from "./data.js";
 import { refresh, refreshNearScreen, setUpDrawing } from "./drawing.js";
 import {
   addRelation,
@@ -24,11 +26,14 @@ import {
   unfold,
 } from "./editor.js";
 import { countShown, setUpFilters } from "./filters.js";
+import { isForList, leaveList, listAction } from "./lists.js";
 import { setUpPrinting } from "./printing.js";
 import { overlap, spansOf, withPartsNamed } from "./relations.js";
-import { selectByWord, selectedSpan } from "./selection.js";
+import { caretIn, selectByWord, selectedSpan } from "./selection.js";
 import { restoreWork, work } from "./work.js";
 
+const TYPED_FIELD = "input:not([type=checkbox])";
+const ONCE_ONLY = ["a", "x", "t", "s"];
 let hovered = null;
 let pressing = false;
 
@@ -40,7 +45,9 @@ function showPanel(open) {
 function focusControl(id) {
   if (!current()) return say("Choose a relation first.");
   unfold(true);
+  if (byId(id).disabled) return say(`${current().relation.type} has no sense.`);
   byId(id).focus();
+  say("Type its name or use ↑ ↓. Enter chooses, and Esc cancels.");
 }
 
 const READING_KEYS = {
@@ -81,15 +88,25 @@ function letGo() {
   hold(null);
 }
 
+function controlAction(target, key) {
+  if (!editable || !CONTROL_KEYS[key] || (key !== "s" && target.matches(TYPED_FIELD))) return null;
+  return (shift) => {
+    leaveList(target);
+    CONTROL_KEYS[key](shift);
+  };
+}
+
 function actionFor(event) {
+  const { target } = event;
   const key = /^Digit[12]$/.test(event.code) ? event.code.at(-1) : event.key?.toLowerCase();
-  const field = event.target.closest("select, input:not([type=checkbox])");
-  if (event.altKey || event.isComposing || !documents.length) return null;
-  if (event.ctrlKey || event.metaKey)
-    return editable && (key === "s" || !field?.matches("input")) && CONTROL_KEYS[key];
+  if (!key || event.altKey || event.isComposing || !documents.length) return null;
+  if (event.ctrlKey || event.metaKey) return controlAction(target, key);
+  if (isForList(target, key)) return listAction(target, key);
+  if (event.repeat && ONCE_ONLY.includes(key) && !target.matches(TYPED_FIELD)) return null;
+  const field = target.closest(key.length > 1 ? `select, ${TYPED_FIELD}` : TYPED_FIELD);
   if (field) return ["enter", "escape"].includes(key) && (() => leaveField(field, key));
   if (key === "escape") return letGo;
-  const focused = key === "enter" && relationAt(event.target);
+  const focused = key === "enter" && relationAt(target);
   if (focused) return () => hold(focused);
   return READING_KEYS[key] ?? (editable && EDITING_KEYS[key]);
 }
@@ -115,6 +132,7 @@ function copyRelation(event) {
 const listeners = {
   keydown(event) {
     pressing = false;
+    leaveIfOffScreen();
     const action = actionFor(event);
     if (!action) return;
     event.preventDefault();
@@ -133,6 +151,7 @@ const listeners = {
     const order = handle?.tabIndex;
     handle?.removeAttribute("tabindex");
     setTimeout(() => handle?.setAttribute("tabindex", order));
+    if (documentAt(target)) visit(documentAt(target));
     if (!current() && hovered && target.closest(".text :is(.arg1, .arg2, .current)")) hold(hovered);
   },
   mouseup() {
@@ -144,15 +163,21 @@ const listeners = {
     if (found && (getSelection().isCollapsed || target.matches(".marker"))) {
       say("");
       hold(found);
+    } else if (documentAt(target)) visit(documentAt(target), caretIn(documentAt(target)));
+    const linked = documents.find((doc) => doc.link === target);
+    if (linked) {
+      letGo();
+      visit(linked);
     }
-    if (target.closest("nav a")) showPanel(false);
   },
   focusin({ target }) {
-    const found = !pressing && relationAt(target);
-    if (!found) return;
+    if (pressing || !documentAt(target)) return;
+    const found = relationAt(target);
+    if (!found) return visit(documentAt(target));
     hold(found);
     target.scrollIntoView({ block: "nearest" });
   },
+  scroll: leaveIfOffScreen,
   copy: copyRelation,
 };
 for (const [name, listener] of Object.entries(listeners)) document.addEventListener(name, listener);

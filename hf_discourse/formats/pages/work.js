@@ -3,14 +3,17 @@
 import { documents, element, recall, remember, say } from "./data.js";
 import { inTextOrder } from "./relations.js";
 
+const PAGE_KEYS = new Set(["number", "rank", "at", "spare", "unedited", "unattached"]);
 export const steps = { done: [], undone: [] };
 export const work = new EventTarget();
 let unsaved = false;
 
 export const isUnsaved = () => unsaved;
 const stateOf = ({ relations, checked }) => ({ relations, checked });
-export const isChanged = (doc) =>
-  doc.relations !== doc.original.relations || doc.checked !== doc.original.checked;
+export const isChanged = ({ relations, checked, original }) =>
+  checked !== original.checked ||
+  (relations !== original.relations &&
+    JSON.stringify(relations) !== JSON.stringify(original.relations));
 
 /** Only what differs is stored: an untouched relation is its number. */
 function packed(doc) {
@@ -66,7 +69,8 @@ export function replay(from, to) {
 
 function recordOf(doc) {
   const ordered = isChanged(doc) ? inTextOrder(doc.relations) : doc.relations;
-  const plain = ({ number: _n, rank: _r, at: _a, spare: _s, unattached: _u, ...keys }) => keys;
+  const plain = (relation) =>
+    Object.fromEntries(Object.entries(relation).filter(([key]) => !PAGE_KEYS.has(key)));
   const unattached = ordered.filter((r) => r.unattached).map(plain);
   const rest = JSON.stringify({
     text: doc.text,
