@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from html import escape
@@ -43,10 +44,18 @@ def notebook_frame(document: Document) -> str:
 def render(documents: list[Document], editable: bool = True) -> str:
     names = short_names(document.id for document in documents)
     entries = [_entry(document, names[document.id]) for document in documents]
-    # The browser keeps work under this key, so other documents never receive it.
-    key = hashlib.sha256(json.dumps(entries).encode()).hexdigest()[:24]
-    data = {"key": key, "editable": editable, "scheme": _SCHEME, "documents": entries}
+    seen = Counter[str]()
+    for document, entry in zip(documents, entries, strict=True):
+        # The browser keeps work under this key, which outlives a change to the relations.
+        key = _digest([document.id, document.text])
+        entry["key"] = f"{key}-{seen[key]}"
+        seen[key] += 1
+    data = {"key": _digest(entries), "editable": editable, "scheme": _SCHEME, "documents": entries}
     return render_page(_TEMPLATE, data=data, documents=documents)
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:24]
 
 
 def _entry(document: Document, name: str) -> dict[str, Any]:

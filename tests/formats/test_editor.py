@@ -270,6 +270,64 @@ def test_a_double_click_adds_one_relation(page, connective):
     assert page.text_content("#total") == "4"
 
 
+def test_each_save_is_named_and_the_names_sort_by_age(page):
+    names = []
+    for _ in range(3):
+        with page.expect_download() as download:
+            press(page, "x Control+s")
+        names.append(download.value.suggested_filename)
+        assert f"Downloaded {names[-1]}," in page.text_content("#message")
+    assert names[0] == "corrected.jsonl" and names[1] < names[2]
+    assert "newest" in page.text_content("#message")
+
+
+def test_a_page_made_from_any_save_takes_up_the_later_changes(page, save, open_page):
+    press(page, "n s c o n t r Enter")
+    older = save()
+    press(page, "x")
+    newer = save()
+    press(page, "n Delete")
+    for saved in (newer, older):
+        open_page(render(saved))
+        assert warns_on_leaving(page) and not page.is_visible("#offer")
+    assert save() == [replace(newer[0], relations=(contrast(SO),)), DOCUMENTS[1]]
+
+
+@pytest.mark.parametrize("answer", ["take", "refuse"])
+def test_unsaved_work_is_offered_to_another_parse_and_never_forced_on_it(
+    page, save, open_page, answer
+):
+    press(page, "n Delete")
+    again = [replace(DOCUMENTS[0], relations=(replace(SO, score=0.8),))]
+    open_page(render(again))
+    assert save() == again and page.text_content("#offered") == "a"
+    page.click(f"#{answer}")
+    page.reload()
+    assert not page.is_visible("#offer")
+    assert save()[0].relations == ((FLOOD,) if answer == "take" else again[0].relations)
+    open_page(render(DOCUMENTS))
+    assert save()[0].relations == (FLOOD,)
+
+
+def test_undo_and_redo_outlive_a_reload(page, save):
+    press(page, "n s c o n t r n Delete x Control+z")
+    page.reload()
+    press(page, "Control+z Control+z")
+    assert not warns_on_leaving(page) and save() == DOCUMENTS
+    page.reload()
+    press(page, "Control+y Control+y Control+y")
+    assert save()[0] == replace(DOCUMENTS[0], relations=(contrast(SO),), checked=True)
+
+
+def test_full_storage_is_reported_and_loses_nothing(page, save):
+    press(page, "x")
+    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full') } }")
+    press(page, "n Delete n")
+    page.evaluate("dispatchEvent(new Event('storage'))")
+    assert "cannot keep your work" in page.text_content("#trouble") and warns_on_leaving(page)
+    assert save()[0].relations == (FLOOD,)
+
+
 def test_only_documents_near_the_screen_are_drawn(open_page):
     page = open_page(render([replace(DOCUMENTS[0], id=str(n)) for n in range(300)]))
     page.locator("nav a").last.click()

@@ -114,14 +114,88 @@ def test_a_small_screen_keeps_room_for_the_text_and_the_focus_in_view(open_page)
 
 
 def test_print_lists_the_arguments_and_drops_the_bars(page):
-    page.emulate_media(media="print")
-    page.wait_for_selector(".printed")
+    show_print(page)
     assert page.locator(".printed td").all_text_contents()[3:6] == [
         "If … then",
         "we stay",
         "it rains",
     ]
     assert not any(map(page.is_visible, ("header", "footer", "aside")))
+
+
+def show_print(page):
+    page.emulate_media(media="print")
+    page.wait_for_selector(".printed")
+
+
+def left_of(node, words):
+    """Where some words of an element stand on the screen."""
+    script = """(node, words) => {
+        const walk = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
+        while (!walk.nextNode().data.includes(words));
+        const [range, start] = [new Range(), walk.currentNode.data.indexOf(words)];
+        range.setStart(walk.currentNode, start);
+        range.setEnd(walk.currentNode, start + words.length);
+        return range.getBoundingClientRect().left;
+    }"""
+    return node.evaluate(script, words)
+
+
+@pytest.fixture
+def arabic(open_page):
+    relation = Relation("Explicit", ((18, 21),), ((0, 17),), ((22, 30),), ("Temporal",))
+    return open_page(render([Document("a", "BBC تلغي المباراة إذا نزل مطر.", (relation,))]))
+
+
+def test_arabic_that_opens_with_a_latin_word_runs_right_to_left(arabic):
+    places = [left_of(arabic.locator(".text"), w) for w in ("BBC", "تلغي", "إذا", "مطر")]
+    assert places == sorted(places, reverse=True)
+    arabic.keyboard.press("n")
+    arabic.keyboard.press("ArrowLeft")
+    assert arabic.evaluate("getSelection().toString()") == "إذا"
+    show_print(arabic)
+    arg1 = arabic.locator(".printed td").nth(4)
+    assert left_of(arg1, "BBC") > left_of(arg1, "تلغي")
+
+
+def test_an_arabic_keyboard_steps_and_finds_a_word_without_its_hamza(arabic):
+    arabic.dispatch_event("body", "keydown", {"key": "ى", "code": "KeyN"})
+    assert arabic.text_content(".current") == "إذا"
+    for query, shown in (("اذا", "1"), ("إِذَا", "1"), ("اذن", "0")):
+        arabic.fill("#query", query)
+        assert arabic.text_content("#shown") == shown
+
+
+def test_a_long_address_leaves_every_printed_column_on_the_page(open_page):
+    text = f"So see https://example.org/{'a' * 300}"
+    relation = Relation("Explicit", ((0, 2),), ((3, len(text)),), (), ("Contingency.Cause",))
+    page = open_page(render([Document("a", text, (relation,))]), (680, 900))
+    show_print(page)
+    boxes = [title.bounding_box() for title in page.locator(".printed th").all()]
+    assert len(boxes) == 7 and boxes[-1]["x"] + boxes[-1]["width"] <= 680
+    assert page.locator(".printed td").nth(2).text_content() == "Contingency.Cause"
+
+
+def test_a_second_sense_is_filtered_and_counted_like_the_first(open_page):
+    senses = ("Contingency.Purpose", "Contingency.Cause")
+    relations = (Relation("Explicit", ((0, 2),), senses=senses), Relation("Explicit", ((3, 5),)))
+    page = open_page(render([Document("a", "so as", relations)]))
+    names = ("Contingency", *senses)
+    assert [page.text_content(f"label:has([value='{n}']) b") for n in names] == ["1", "1", "1"]
+    page.get_by_label("Only Contingency.Cause", exact=True).click()
+    assert page.locator(".connective:not(.off)").all_text_contents() == ["so"]
+
+
+def test_a_phone_says_which_colour_is_which_argument(open_page):
+    page = open_page(render([DOCUMENT]), (390, 800))
+    assert page.is_visible("footer .arg1") and page.is_visible("footer .arg2")
+
+
+def test_a_hovered_relation_is_copied(page):
+    page.evaluate("addEventListener('copy', e => window.copied = e.clipboardData.getData('text'))")
+    page.hover(".marker")
+    page.keyboard.press("Control+c")
+    assert page.evaluate("copied").startswith("Arg1: If it rains, then we stay\nArg2: Roads flood")
 
 
 def test_a_parsed_page_keeps_no_full_path(open_page):

@@ -1,4 +1,4 @@
-// The page's documents, and what the browser remembers of them.
+// The page's documents.
 
 export const byId = (id) => document.getElementById(id);
 export const { key: pageKey, editable, scheme, documents } = JSON.parse(byId("data").textContent);
@@ -41,25 +41,4 @@ export function element(tag, properties = {}, ...children) {
 
 export function say(message) {
   byId("message").textContent = message;
-}
-
-const storedName = (name) => `hf-discourse:${pageKey}:${name}`;
-
-export function recall(name) {
-  try {
-    return JSON.parse(localStorage.getItem(storedName(name)));
-  } catch {
-    return null;
-  }
-}
-
-/** False where storage is full or forbidden. */
-export function remember(name, value) {
-  try {
-    if (value === null) localStorage.removeItem(storedName(name));
-    else localStorage.setItem(storedName(name), JSON.stringify(value));
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -4,9 +4,11 @@ import { current, goTo, hold, holding, isOnScreen, readingPlace, visit } from ".
 import { byId, documentAt, documents, element, PARTS, say, scheme } from "./data.js";
 import { handlesOf } from "./drawing.js";
 import { setUpList, showValue } from "./lists.js";
+import { isChanged } from "./records.js";
 import { contentOf, fullSenses, level1Of, problemOf } from "./relations.js";
 import { selectedSpan } from "./selection.js";
-import { change, download, isChanged, isUnsaved, replay, steps, work } from "./work.js";
+import { store } from "./store.js";
+import { change, replay, saveWork, steps, work } from "./work.js";
 
 // A tap on a button can clear the selection before the button hears of it.
 let spanAtPress = null;
@@ -122,8 +124,7 @@ export function deleteRelation() {
 
 export function toggleChecked(doc) {
   change([doc, { checked: !doc.checked }]);
-  if (!byId("message").textContent)
-    say(`${doc.name} is ${doc.checked ? "marked as checked" : "no longer checked"}.`);
+  say(`${doc.name} is ${doc.checked ? "marked as checked" : "no longer checked"}.`);
 }
 
 /** What is undone is always brought on screen. */
@@ -139,7 +140,7 @@ function retrace(from, to, verb) {
 export const undo = () => retrace(steps.done, steps.undone, "Undid");
 export const redo = () => retrace(steps.undone, steps.done, "Redid");
 
-export function save() {
+export async function save() {
   for (const doc of documents)
     for (const relation of doc.relations)
       if (problemOf(doc, relation)) {
@@ -147,9 +148,9 @@ export function save() {
         goTo({ doc, relation });
         return say(`Not saved: finish or delete this relation in ${doc.name}.`);
       }
-  download();
+  const outcome = await saveWork();
   const checked = documents.filter((doc) => doc.checked).length;
-  say(`Downloaded corrected.jsonl. Documents checked: ${checked} of ${documents.length}.`);
+  if (outcome) say(`${outcome} Documents checked: ${checked} of ${documents.length}.`);
 }
 
 export function unfold(open) {
@@ -170,8 +171,8 @@ function showControls() {
   byId("undo").disabled = !steps.done.length;
   byId("redo").disabled = !steps.undone.length;
   byId("discard").disabled = !documents.some(isChanged);
-  byId("save").classList.toggle("unsaved", isUnsaved());
-  byId("save").title = isUnsaved() ? "There is unsaved work" : "";
+  byId("save").classList.toggle("unsaved", store.isUnsaved());
+  byId("save").title = store.isUnsaved() ? "There is unsaved work" : "";
 }
 
 /** An option starts with its level 2, so that typing `cau` finds Cause. */
@@ -219,6 +220,6 @@ export function setUpEditor() {
   });
   work.addEventListener("change", showControls);
   addEventListener("beforeunload", (event) => {
-    if (isUnsaved()) event.preventDefault();
+    if (store.isUnsaved()) event.preventDefault();
   });
 }

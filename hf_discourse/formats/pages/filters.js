@@ -1,7 +1,8 @@
 // Which relations are shown.
 
-import { byId, documents, element, quote, recall, remember, scheme } from "./data.js";
-import { level1Of, NO_SENSE, NO_TYPE, senseOf, typeOf } from "./relations.js";
+import { byId, documents, element, pageKey, quote, scheme } from "./data.js";
+import { recall, remember } from "./memory.js";
+import { level1Of, NO_SENSE, NO_TYPE, sensesOf, typeOf } from "./relations.js";
 
 const FIELDS = { query: "", least: "0", most: "1", order: "text" };
 const ALL = {
@@ -13,9 +14,15 @@ const rows = [];
 const foldedConnectives = new WeakMap();
 let wanted = {};
 
+/** Writers leave out the hamza and the vowel signs, and keyboards differ in their ya and kaf. */
+function foldArabic(text) {
+  const bare = text.normalize("NFD").replace(/[\u0640\u064b-\u065f]|\u0670/g, "");
+  return bare.replace(/ٱ/g, "ا").replace(/[ىی]/g, "ي").replace(/ک/g, "ك");
+}
+
 /** Whole words between spaces. Turkish pairs I with ı and İ with i, so all four become i. */
 function foldWords(phrase) {
-  const lower = phrase.normalize("NFC").replace(/[Iİı]/g, "i").toLowerCase();
+  const lower = foldArabic(phrase).normalize("NFC").replace(/[Iİı]/g, "i").toLowerCase();
   const apart = lower.replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu, " $& ");
   return ` ${(apart.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join(" ")} `;
 }
@@ -29,26 +36,30 @@ function passesFields(doc, relation) {
   return foldedConnectives.get(relation).includes(wanted.words);
 }
 
+const hasShownSense = (relation) => sensesOf(relation).some((sense) => !hidden.sense.has(sense));
+
 export function isShown(doc, relation) {
-  const ticked = !hidden.type.has(typeOf(relation)) && !hidden.sense.has(senseOf(relation));
+  const ticked = !hidden.type.has(typeOf(relation)) && hasShownSense(relation);
   return ticked && passesFields(doc, relation);
 }
 
 /** A box counts what ticking it would show, under the other filters. */
 export function countShown() {
+  // Counted by a type or by all of a relation's senses, so that no box counts a relation twice.
   const [present, counts] = [new Set(), new Map()];
-  const count = (name) => counts.set(name, (counts.get(name) ?? 0) + 1);
+  const count = (names) => counts.set(names, (counts.get(names) ?? 0) + 1);
   let [shown, total, scored] = [0, 0, false];
   for (const doc of documents) {
     let own = 0;
     for (const relation of doc.relations) {
-      const [type, sense] = [typeOf(relation), senseOf(relation)];
-      present.add(type).add(sense);
+      const [type, senses] = [typeOf(relation), sensesOf(relation)];
+      for (const name of [type, ...senses]) present.add(name);
       scored ||= relation.rank !== null;
       if (!passesFields(doc, relation)) continue;
-      if (!hidden.sense.has(sense)) count(type);
-      if (!hidden.type.has(type)) count(sense);
-      if (!hidden.type.has(type) && !hidden.sense.has(sense)) own++;
+      const [byType, bySense] = [!hidden.type.has(type), hasShownSense(relation)];
+      if (bySense) count(type);
+      if (byType) count(senses.join());
+      if (byType && bySense) own++;
     }
     const tally = `${doc.checked ? "✓ " : ""}${own}`;
     if (doc.link.dataset.count !== tally) doc.link.dataset.count = tally;
@@ -62,7 +73,10 @@ export function countShown() {
     box.checked = ticked.length > 0;
     box.indeterminate = box.checked && ticked.length < held.length;
     const counted = box.checked ? ticked : held;
-    number.textContent = counted.reduce((sum, name) => sum + (counts.get(name) ?? 0), 0);
+    const found = [...counts].filter(([names]) =>
+      names.split(",").some((n) => counted.includes(n)),
+    );
+    number.textContent = found.reduce((sum, [, tally]) => sum + tally, 0);
   }
   byId("shown").textContent = shown;
   byId("total").textContent = total;
@@ -89,7 +103,7 @@ export function setUpFilters(onChange) {
   const changed = () => {
     const fields = Object.keys(FIELDS).map((id) => [id, byId(id).value]);
     const kept = { type: [...hidden.type], sense: [...hidden.sense] };
-    remember("filters", { ...Object.fromEntries(fields), ...kept });
+    remember(`filters:${pageKey}`, { ...Object.fromEntries(fields), ...kept });
     readFields();
     countShown();
     onChange();
@@ -135,6 +149,6 @@ export function setUpFilters(onChange) {
     fill({ order: byId("order").value });
     changed();
   });
-  fill(recall("filters") ?? {});
+  fill(recall(`filters:${pageKey}`) ?? {});
   readFields();
 }

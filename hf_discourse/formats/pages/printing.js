@@ -1,28 +1,43 @@
 // On paper nothing can be pointed at, so each text is followed by a table of its relations.
 
 import { byId, documents, element, quote } from "./data.js";
-import { refresh } from "./drawing.js";
+import { refresh, textOf } from "./drawing.js";
 import { isShown } from "./filters.js";
 import { fullSenses, inTextOrder, typeOf } from "./relations.js";
 
-const PRINTED_COLUMNS = ["No.", "Type", "Sense", "Connective", "Arg1", "Arg2", "Confidence"];
+const COLUMN_SHARES = {
+  "No.": 5,
+  Type: 10,
+  Sense: 15,
+  Connective: 12,
+  Arg1: 23,
+  Arg2: 23,
+  Confidence: 12,
+};
 
 function tableOf(doc) {
-  const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
+  const cell = (...content) => element("td", {}, ...content);
+  const quoted = (spans) => element("td", { dir: textOf(doc).dir }, quote(doc, spans));
+  const breakable = (text) => text.split(/(?<=\.)/).flatMap((level) => [level, element("wbr")]);
   const body = element("tbody");
   inTextOrder(doc.relations).forEach((r, index) => {
     const cells = [
-      index + 1,
-      typeOf(r),
-      fullSenses(r).join("; ").replaceAll(".", ".\u200b"),
-      quote(doc, r.connective),
-      r.unattached ? "(not in the text)" : quote(doc, r.arg1),
-      quote(doc, r.arg2),
-      r.edited ? "edited" : (r.score?.toFixed(2) ?? ""),
+      cell(index + 1),
+      cell(typeOf(r)),
+      cell(...breakable(fullSenses(r).join("; "))),
+      quoted(r.connective),
+      r.unattached ? cell("(not in the text)") : quoted(r.arg1),
+      quoted(r.arg2),
+      cell(r.edited ? "edited" : (r.score?.toFixed(2) ?? "")),
     ];
-    if (isShown(doc, r)) body.append(row("td", cells));
+    if (isShown(doc, r)) body.append(element("tr", {}, ...cells));
   });
-  const head = element("thead", {}, row("th", PRINTED_COLUMNS));
+  const titles = Object.entries(COLUMN_SHARES).map(([title, share]) => {
+    const heading = element("th", {}, title);
+    heading.style.width = `${share}%`;
+    return heading;
+  });
+  const head = element("thead", {}, element("tr", {}, ...titles));
   return element("table", { className: "printed", hidden: !body.firstChild }, head, body);
 }
 

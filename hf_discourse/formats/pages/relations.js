@@ -8,6 +8,7 @@ const DOUBTFUL = 0.5;
 
 export const typeOf = (relation) => relation.type ?? NO_TYPE;
 export const senseOf = (relation) => relation.senses[0] ?? NO_SENSE;
+export const sensesOf = (relation) => (relation.senses.length ? relation.senses : [NO_SENSE]);
 export const level1Of = (sense) => sense.split(".")[0];
 export const isDoubtful = (relation) => (relation.score ?? 1) < DOUBTFUL;
 export const spansOf = (relation) => [...relation.connective, ...relation.arg1, ...relation.arg2];

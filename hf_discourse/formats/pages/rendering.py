@@ -6,12 +6,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import regex
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 _FOLDER = Path(__file__).parent
 _MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:[\\/]|\\\\")
+_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]+")
+_LEFT_TO_RIGHT = regex.compile(r"\p{Bidi_Class=L}+")
+_ADDRESS = regex.compile(r"https?://\S+")
 
 
 def render_page(template: Path, **values: Any) -> str:
@@ -23,6 +27,7 @@ def render_page(template: Path, **values: Any) -> str:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.filters["direction"] = direction
     page = environment.get_template(template.name).render(inline=_inline, **values)
     return page.encode(errors="backslashreplace").decode()
 
@@ -33,6 +38,14 @@ def short_names(ids: Iterable[str]) -> dict[str, str]:
     paths = [id for id in names if _ABSOLUTE.match(id)]
     shared = os.path.commonprefix(paths)  # noqa: RUF071, as they may be another system's paths
     return names | {id: id[max(shared.rfind("/"), shared.rfind("\\")) + 1 :] for id in paths}
+
+
+def direction(text: str) -> str:
+    """That of most letters, where a browser would go by the first."""
+    if text.isascii() or not (leftward := sum(map(len, _RIGHT_TO_LEFT.findall(text)))):
+        return "ltr"
+    rightward = sum(map(len, _LEFT_TO_RIGHT.findall(_ADDRESS.sub("", text))))
+    return "rtl" if leftward > rightward else "ltr"
 
 
 def _inline(*names: str) -> Markup:

@@ -57,10 +57,11 @@ function wordBeside(doc, offset, way) {
   return [near, far];
 }
 
-/** Selects the next word, or moves the selection's free end over it. */
-export function selectByWord(place, way, extend) {
+/** Selects the word to the right (`side` 1) or left (-1), or moves the selection's free end over it. */
+export function selectByWord(place, side, extend) {
   const span = selectedSpan();
   const { doc } = span ?? place;
+  const way = textOf(doc).dir === "rtl" ? -side : side;
   refresh(doc);
   let ends;
   if (span && extend) {

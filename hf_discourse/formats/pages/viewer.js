@@ -30,7 +30,7 @@ import { isForList, leaveList, listAction } from "./lists.js";
 import { setUpPrinting } from "./printing.js";
 import { overlap, spansOf, withPartsNamed } from "./relations.js";
 import { caretIn, selectByWord, selectedSpan } from "./selection.js";
-import { restoreWork, work } from "./work.js";
+import { setUpWork, work } from "./work.js";
 
 const TYPED_FIELD = "input:not([type=checkbox])";
 const ONCE_ONLY = ["a", "x", "t", "s"];
@@ -88,6 +88,13 @@ function letGo() {
   hold(null);
 }
 
+/** On a keyboard of another script, a key stands for the Latin letter in its place. */
+function keyOf({ key = "", code = "" }) {
+  if (/^Digit[12]$/.test(code)) return code.at(-1);
+  if (/^Key/.test(code) && !/[\p{sc=Latin}/]/u.test(key)) return code.at(-1).toLowerCase();
+  return code === "Slash" && /^[^\p{sc=Latin}\p{P}]/u.test(key) ? "/" : key.toLowerCase();
+}
+
 function controlAction(target, key) {
   if (!editable || !CONTROL_KEYS[key] || (key !== "s" && target.matches(TYPED_FIELD))) return null;
   return (shift) => {
@@ -98,7 +105,7 @@ function controlAction(target, key) {
 
 function actionFor(event) {
   const { target } = event;
-  const key = /^Digit[12]$/.test(event.code) ? event.code.at(-1) : event.key?.toLowerCase();
+  const key = keyOf(event);
   if (!key || event.altKey || event.isComposing || !documents.length) return null;
   if (event.ctrlKey || event.metaKey) return controlAction(target, key);
   if (isForList(target, key)) return listAction(target, key);
@@ -113,7 +120,7 @@ function actionFor(event) {
 
 /** A few selected words are copied as they are, and a selected relation with its parts named. */
 function copyRelation(event) {
-  const found = current();
+  const found = current() ?? hovered;
   if (!found || document.activeElement.matches("input")) return;
   const span = selectedSpan();
   if (!getSelection().isCollapsed) {
@@ -198,7 +205,6 @@ work.addEventListener("change", ({ detail: changed }) => {
   countShown();
   display(current());
 });
-addEventListener("storage", restoreWork); // the same page, open in another tab
 
 // What is scrolled to must not end up under a bar, whatever the zoom.
 const bars = new ResizeObserver((entries) => {
@@ -216,5 +222,6 @@ setUpFilters(() => {
 setUpEditor();
 setUpPrinting();
 unfold(editable && matchMedia("(min-width: 60rem) and (min-height: 36rem)").matches);
-if (restoreWork().length) say("Your earlier changes to this page are restored.");
+countShown();
 setUpDrawing();
+if (editable) setUpWork();

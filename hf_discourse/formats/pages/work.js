@@ -1,93 +1,94 @@
-// Changes to the documents: undoing them, keeping them over a reload, and saving them.
+// Changes to the documents: undoing them, and handing them to the store.
 
-import { documents, element, recall, remember, say } from "./data.js";
-import { inTextOrder } from "./relations.js";
+import { byId, documents, say } from "./data.js";
+import { isChanged } from "./records.js";
+import { store } from "./store.js";
 
-const PAGE_KEYS = new Set(["number", "rank", "at", "spare", "unedited", "unattached"]);
+// A step lists what takes each of its documents back: the relations to `drop` and to `put`.
 export const steps = { done: [], undone: [] };
 export const work = new EventTarget();
-let unsaved = false;
+let offered = [];
 
-export const isUnsaved = () => unsaved;
+const announce = (changed) => work.dispatchEvent(new CustomEvent("change", { detail: changed }));
 const stateOf = ({ relations, checked }) => ({ relations, checked });
-export const isChanged = ({ relations, checked, original }) =>
-  checked !== original.checked ||
-  (relations !== original.relations &&
-    JSON.stringify(relations) !== JSON.stringify(original.relations));
 
-/** Only what differs is stored: an untouched relation is its number. */
-function packed(doc) {
-  if (!isChanged(doc)) return null;
-  const relations = doc.relations.map((r) =>
-    r === doc.original.relations[r.number] ? r.number : r,
-  );
-  return { relations, checked: doc.checked };
+/** A failure stays on screen. */
+async function attempt(action) {
+  try {
+    return await action();
+  } catch (error) {
+    byId("trouble").textContent = error.message;
+  }
 }
 
-export function restoreWork() {
-  const touched = documents.filter((doc) => {
-    const kept = recall(doc.index);
-    if (JSON.stringify(kept) === JSON.stringify(packed(doc))) return false;
-    const unpack = (r) => (typeof r === "number" ? doc.original.relations[r] : r);
-    Object.assign(doc, kept ? { ...kept, relations: kept.relations.map(unpack) } : doc.original);
-    return true;
+/** Makes the changes, and records the step that takes them back. */
+function apply(changes, record) {
+  const lacking = (some, others) => {
+    const known = new Set(others);
+    return some.filter((relation) => !known.has(relation));
+  };
+  const step = changes.map(([doc, state]) => {
+    const { relations, checked } = doc;
+    Object.assign(doc, state);
+    const drop = lacking(doc.relations, relations).map((relation) => relation.number);
+    return { index: doc.index, drop, put: lacking(relations, doc.relations), checked };
   });
-  unsaved = Boolean(recall("unsaved"));
-  if (touched.length) steps.done.length = steps.undone.length = 0;
-  work.dispatchEvent(new CustomEvent("change", { detail: touched }));
-  return touched;
-}
-
-/** Returns the changes that would take it back. */
-function apply(changes) {
-  const reverse = changes.map(([doc]) => [doc, stateOf(doc)]);
-  for (const [doc, state] of changes) Object.assign(doc, state);
-  unsaved = Boolean(recall("saved")) || documents.some(isChanged);
-  const kept = changes.map(([doc]) => remember(doc.index, packed(doc)));
-  const safe = remember("unsaved", unsaved) && kept.every(Boolean);
-  say(safe ? "" : "This browser cannot keep your work over a reload, so save often.");
-  work.dispatchEvent(new CustomEvent("change", { detail: changes.map(([doc]) => doc) }));
-  return reverse;
+  record.push(step);
+  const changed = changes.map(([doc]) => doc);
+  say("");
+  attempt(() => store.keep(changed, steps));
+  announce(changed);
 }
 
 /** One step that can be undone, as pairs of a document and its new `relations` or `checked`. */
 export function change(...changes) {
   steps.undone.length = 0;
-  steps.done.push(changes.map(([doc]) => [doc, stateOf(doc)]));
-  apply(changes);
+  apply(changes, steps.done);
 }
 
 /** Moves the last step from one list to the other. Returns a relation that it brought back. */
 export function replay(from, to) {
-  const changes = from.pop();
-  if (!changes) return null;
-  const [doc] = changes[0];
-  const before = new Set(doc.relations);
-  to.push(apply(changes));
-  return { doc, relation: doc.relations.find((relation) => !before.has(relation)) };
-}
-
-function recordOf(doc) {
-  const ordered = isChanged(doc) ? inTextOrder(doc.relations) : doc.relations;
-  const plain = (relation) =>
-    Object.fromEntries(Object.entries(relation).filter(([key]) => !PAGE_KEYS.has(key)));
-  const unattached = ordered.filter((r) => r.unattached).map(plain);
-  const rest = JSON.stringify({
-    text: doc.text,
-    relations: ordered.filter((r) => !r.unattached).map(plain),
-    unattached: unattached.length ? unattached : undefined,
-    checked: doc.checked || undefined,
+  const step = from.pop();
+  if (!step) return null;
+  const changes = step.map(({ index, drop, put, checked }) => {
+    const kept = documents[index].relations.filter(({ number }) => !drop.includes(number));
+    const relations = [...kept, ...put].sort((a, b) => a.number - b.number);
+    return [documents[index], { relations, checked }];
   });
-  // Valid inside JSON strings, but many line readers break at them.
-  const spelt = (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return `${doc.fixed.slice(0, -1)},${rest.slice(1)}\n`.replace(/[\x85\u2028\u2029]/g, spelt);
+  apply(changes, to);
+  return { doc: changes[0][0], relation: step[0].put[0] };
 }
 
-export function download() {
-  const file = new Blob(documents.map(recordOf), { type: "application/x-ndjson" });
-  element("a", { href: URL.createObjectURL(file), download: "corrected.jsonl" }).click();
-  unsaved = false;
-  remember("unsaved", false);
-  remember("saved", true);
-  work.dispatchEvent(new CustomEvent("change", { detail: [] }));
+/** Returns what to tell the reader, or nothing if it failed. */
+export async function saveWork() {
+  const outcome = await attempt(() => store.save());
+  announce([]);
+  return outcome;
+}
+
+async function restoreWork() {
+  const { states, offers, history } = await store.load();
+  for (const [doc, state] of states) Object.assign(doc, stateOf(state));
+  if (states.length || !(steps.done.length || steps.undone.length))
+    Object.assign(steps, history ?? { done: [], undone: [] });
+  offered = offers;
+  byId("offer").hidden = !offers.length;
+  const names = offers.slice(0, 3).map(([doc]) => doc.name);
+  if (offers.length > 3) names.push(`${offers.length - 3} more`);
+  byId("offered").textContent = new Intl.ListFormat("en-GB").format(names);
+  announce(states.map(([doc]) => doc));
+}
+
+function answerOffer(taken) {
+  if (taken) change(...offered.map(([doc, state]) => [doc, stateOf(state)]));
+  byId("offer").hidden = true;
+  attempt(() => store.closeOffers());
+}
+
+export async function setUpWork() {
+  byId("take").addEventListener("click", () => answerOffer(true));
+  byId("refuse").addEventListener("click", () => answerOffer(false));
+  store.watch(() => attempt(restoreWork));
+  await attempt(restoreWork);
+  if (documents.some(isChanged)) say("Your earlier changes are restored.");
 }
