@@ -15,7 +15,7 @@ from hf_discourse.formats.sources import KINDS, Source, why_unread
 from hf_discourse.formats.tables import json_rows
 from hf_discourse.formats.tables.reading import read_rows
 from hf_discourse.formats.tables.request import NoColumnError, Request
-from hf_discourse.storage.files import BOM
+from hf_discourse.storage.files import BOM, STDIN
 from hf_discourse.storage.streams import (
     UNREADABLE,
     check_encoding,
@@ -65,34 +65,44 @@ def read_texts(
 ) -> Iterator[Document]:
     """Stream documents. A bad file or row goes to `reject`, and reading goes on."""
     check_encoding(reading.encoding)
-    columns = reading.columns
     for source in sources:
-        request = Request(
-            source.path,
-            columns.required,
-            reading.encoding,
-            reading.sheet,
-            reject,
-            note,
-            columns.hint,
-        )
-        begun = False
-        try:
-            for document in _read(request, reading):
-                begun = True
-                if source.subfolder:
-                    meta = {"subfolder": _spelt(source.subfolder), **document.meta}
-                    document = replace(document, meta=meta)
-                yield document
-        except NoColumnError as error:
-            if source.beside_documents and KINDS.get(format_suffix(source.path)) != "jsonl":
-                note(f"{error} (skipped)")
-            else:
-                reject(error)
-        except DiscourseError as error:
-            reject(
-                DiscourseError(f"{error} (the rest of the file is not read)") if begun else error
-            )
+        yield from _read_source(source, reading, reject, note)
+
+
+def _read_source(
+    source: Source,
+    reading: Reading,
+    reject: Callable[[DiscourseError], None],
+    note: Callable[[str], None],
+) -> Iterator[Document]:
+    """A file that gives no document is an error too, or an empty result would pass for success."""
+    begun = refused = False
+
+    def reject_part(error: DiscourseError) -> None:
+        nonlocal refused
+        refused = True
+        reject(error)
+
+    path, columns = source.path, reading.columns
+    request = Request(
+        path, columns.required, reading.encoding, reading.sheet, reject_part, note, columns.hint
+    )
+    try:
+        for document in _read(request, reading):
+            begun = True
+            if source.subfolder:
+                meta = {"subfolder": _spelt(source.subfolder), **document.meta}
+                document = replace(document, meta=meta)
+            yield document
+        if not (begun or refused):
+            raise DiscourseError(f"{request.name}: holds no rows or text to parse")
+    except NoColumnError as error:
+        if source.beside_documents and KINDS.get(format_suffix(path)) != "jsonl":
+            note(f"{error} (skipped)")
+        else:
+            reject(error)
+    except DiscourseError as error:
+        reject(DiscourseError(f"{error} (the rest of the file is not read)") if begun else error)
 
 
 def stream_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
@@ -156,6 +166,8 @@ def _read_plain(
             yield from row_documents(rows, label, columns, request.reject, request.note)
             return
         text = opening + stream.read(LONGEST_TEXT + 1)
+    if not text and request.path == STDIN:  # the program that feeds it has probably failed
+        return
     check_readable(text, request.name, 1, request.encoding)
     check_length(document := Document(label, text))
     first_line = text[:1000].partition("\n")[0]

@@ -36,9 +36,7 @@ def parse_to(
     documents = inputs.documents()
     # Input with nothing good in it is refused before the model loads or the output is touched.
     if (first := next(documents, None)) is None:
-        if not inputs.rejected:
-            write_documents([], format, target)
-        return not inputs.rejected
+        return False
     parser = model.load()
     # On a terminal the results themselves show progress, and a bar would run through them.
     quiet = model.quiet or (target is None and sys.stdout.isatty())

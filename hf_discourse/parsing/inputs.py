@@ -65,4 +65,8 @@ class Inputs:
                 [Source(file)], replace(self.reading, format="auto"), reject, note
             )
         elif self.dataset:
-            yield from self.dataset.read(self.reading.columns, reject)
+            earlier, document = self.rejected, None
+            for document in self.dataset.read(self.reading.columns, reject):
+                yield document
+            if document is None and self.rejected == earlier:
+                reject(DiscourseError(f"{self.dataset.name}: holds no rows, so nothing is parsed"))

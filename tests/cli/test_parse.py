@@ -203,3 +203,18 @@ def test_a_whole_table_is_not_taken_for_texts(parser):
         with pytest.raises(TypeError, match="give a column"):
             parser.pipe(table)
         assert next(parser.pipe(table["text"])).text == BECAUSE
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.csv", "id,text\n"), ("a.jsonl", "\n"), ("a.conllu", ""), ("-", "")]
+)
+def test_an_input_with_no_document_keeps_the_old_output(cli, tmp_path, monkeypatch, name, content):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO()))
+    (tmp_path / name).write_text(content)
+    (tmp_path / "old.jsonl").write_text("kept")
+    cli("parse", name, "-o", "old.jsonl").refused("holds no rows or text")
+    assert (tmp_path / "old.jsonl").read_text() == "kept"
+    if name != "-":
+        cli("parse", name, "-o", "shards/").refused("holds no rows or text")
+        assert not (tmp_path / "shards").exists()
