@@ -3,32 +3,37 @@
 import json
 from collections import deque
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
-from hf_discourse.core.document import Relation
 from hf_discourse.errors import DiscourseError
-from hf_discourse.exploring.agreement import LABELLED, MATCHED, Agreement, Disagreement
+from hf_discourse.exploring.agreement import LABELLED, MATCHED, Agreement
+from hf_discourse.exploring.disagreements import (
+    COLUMNS,
+    KEY,
+    Found,
+    Shown,
+    print_disagreement,
+    table_row,
+    to_show,
+)
 from hf_discourse.exploring.filters import Filters
 from hf_discourse.exploring.output import MOST_PAGE_ROWS, one_line, print_rows, tell, write_page
 from hf_discourse.exploring.pairing import Pairs
 from hf_discourse.exploring.provenance import provenance
-from hf_discourse.exploring.sources import Entry, Sources
+from hf_discourse.exploring.sources import Sources
 from hf_discourse.formats.pages.rendering import short_names
 from hf_discourse.formats.tables.writing import write_table
 
-_PARTS = ("type", "sense", "connective", "arg1", "arg2", "status")
-COLUMNS = ("document", "start", "differs", *(f"{p}_{side}" for p in _PARTS for side in "ab"))
 _PRINTED = 20
-Found = tuple[Entry, Entry, Disagreement]
 
 
 class Comparison:
     def __init__(self, a: Sources, b: Sources, filters: Filters, only_checked: bool) -> None:
         if a.names == b.names == ["-"]:
             raise DiscourseError("only one of the two can be standard input")
-        self._titles = (a.title, b.title)
+        self._titles = _titles(a, b)
         self._pairs, self._filters, self._only_checked = Pairs(a, b), filters, only_checked
         self._agreement = Agreement(filters)
         self._paired = self._checked = 0
@@ -37,9 +42,11 @@ class Comparison:
         """The figures are always printed. The disagreements go to `target`, if there is one."""
         found, shown = self._disagreements(), []
         if target and kind != "html":
-            write_table(target, COLUMNS, map(_row, found))
+            write_table(target, COLUMNS, map(table_row, found))
         else:
-            shown = [_row(each) for each in islice(found, MOST_PAGE_ROWS if target else _PRINTED)]
+            shown = [
+                to_show(each) for each in islice(found, MOST_PAGE_ROWS if target else _PRINTED)
+            ]
             deque(found, maxlen=0)
         if target and kind == "html":
             write_page(
@@ -51,7 +58,7 @@ class Comparison:
                 tables=self._tables(),
                 heading=self._heading(len(shown)),
                 rows=shown,
-                names=short_names(row["document"] for row in shown),
+                names=short_names(each.document for each in shown),
             )
         if as_json:
             print(json.dumps(self._report(), indent=1))
@@ -125,32 +132,21 @@ class Comparison:
         rest = f", of which the first {shown:,} follow; -o FILE.xlsx lists them all"
         return f"Disagreements: {total:,}{rest * (0 < shown < total)}"
 
-    def _print(self, shown: list[dict[str, Any]]) -> None:
+    def _print(self, shown: list[Shown]) -> None:
         for header, rows in self._tables():
             print_rows(header, rows, names=1)
             print()
         print(*map(one_line, self._notes()), "", self._heading(len(shown)), sep="\n")
-        for row in shown:
-            print("\n" + one_line(f"{row['document']}, at {row['start']}: {row['differs']}"))
-            for side in "ab":
-                if row[f"status_{side}"]:
-                    kind, sense, connective, arg1, arg2 = (row[f"{p}_{side}"] for p in _PARTS[:-1])
-                    spans = f"{arg1} [{connective}] {arg2}" if connective else f"{arg1} ‖ {arg2}"
-                    labels = " ".join(filter(None, (kind, sense)))
-                    print(f"  {side.upper()}  {one_line(f'{labels}: {spans.strip()}')}")
+        if shown:
+            print(KEY)
+        for each in shown:
+            print_disagreement(each)
 
 
-def _row(found: Found) -> dict[str, Any]:
-    a, b, each = found
-    row = {"document": a.document.id, "start": each.place[0][0][0] if each.place[0] else 0}
-    row["differs"] = each.differs
-    for part, *cells in zip(_PARTS, _cells(a, each.a), _cells(b, each.b), strict=True):
-        row[f"{part}_a"], row[f"{part}_b"] = cells
-    return row
-
-
-def _cells(entry: Entry, r: Relation | None) -> tuple[str, ...]:
-    if r is None:
-        return ("",) * len(_PARTS)
-    spans = (r.connective_text, r.arg1_text, r.arg2_text)
-    return (r.type or "", "; ".join(r.full_senses), *spans, entry.status(r))
+def _titles(a: Sources, b: Sources) -> tuple[str, ...]:
+    """Two files of one name get as many of their folders as tell them apart."""
+    first, second = (sources.paths[0].resolve().parts for sources in (a, b))
+    if a.title != b.title or first == second:
+        return a.title, b.title
+    depth = next(n for n in count(1) if first[-n:] != second[-n:])
+    return tuple(Path(*parts[-depth:]).as_posix() for parts in (first, second))

@@ -5,9 +5,10 @@ import re
 import sqlite3
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from hf_discourse.core.document import Relation
@@ -25,7 +26,10 @@ _ALPHABETIC = str.maketrans({"ı": "h\uffff", "\u0307": None})
 
 
 class Hit(NamedTuple):
-    """A line of the concordance. With no connective, the line parts where Arg2 starts."""
+    """A line of the concordance. With no connective, the line parts where Arg2 starts.
+
+    `after` starts at the end of the connective's first part, and so holds any others.
+    """
 
     document: str
     before: str
@@ -39,6 +43,16 @@ class Hit(NamedTuple):
     start: int
     status: str
     meta: Mapping[str, Any]
+    first_part: str
+    later_parts: Sequence[Sequence[int]]
+    """Where they start and end in `after`."""
+    number: int = 0
+    """Its place in text order, which breaks ties."""
+
+    def after_parts(self) -> list[tuple[str, bool]]:
+        """`after`, in stretches that are or are not part of the connective."""
+        edges = [0, *(edge for part in self.later_parts for edge in part), len(self.after)]
+        return [(self.after[a:b], bool(n % 2)) for n, (a, b) in enumerate(pairwise(edges))]
 
 
 _SORT_KEYS: dict[str, Callable[[Hit], str | float]] = {
@@ -72,6 +86,7 @@ class Search:
             if self.sample
             else map(self._hit, matches)
         )
+        found = (hit._replace(number=number) for number, hit in enumerate(found))
         return found if self.order == "text" else _sorted(found, _SORT_KEYS[self.order])
 
     def _matches(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Relation]]:
@@ -104,11 +119,12 @@ class Search:
         else:
             start = end = (relation.arg2 or relation.arg1 or ((0, 0),))[0][0]
         before, after = context_of(text, start, end, self.context)
+        parted = relation.connective[0][1] if relation.connective else end
         return Hit(
             entry.document.id,
             before,
             relation.connective_text,
-            after,
+            text[parted:end] + after,
             relation.type or "",
             "; ".join(relation.full_senses),
             relation.score,
@@ -117,7 +133,19 @@ class Search:
             start,
             entry.status(relation),
             entry.document.meta,
+            text[start:parted],
+            [(a - parted, b - parted) for a, b in relation.connective[1:]],
         )
+
+
+def ranks_of(hits: Sequence[Hit]) -> list[dict[str, int]]:
+    """Each hit's place in every order of `--sort`."""
+    ranks: list[dict[str, int]] = [{} for _ in hits]
+    for name, key in _SORT_KEYS.items():
+        keyed = sorted((key(hit), hit.number, index) for index, hit in enumerate(hits))
+        for rank, (*_, index) in enumerate(keyed):
+            ranks[index][name] = rank
+    return ranks
 
 
 def _words(text: str) -> list[str]:

@@ -9,14 +9,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from hf_discourse.exploring.concordance import Hit, Search
+from hf_discourse.exploring.concordance import Hit, Search, ranks_of
 from hf_discourse.exploring.output import MOST_PAGE_ROWS, one_line, tell, width_of, write_page
 from hf_discourse.exploring.provenance import provenance
 from hf_discourse.exploring.sources import Sources, field_text
-from hf_discourse.formats.pages.rendering import short_names
+from hf_discourse.formats.pages.rendering import direction, short_names
 from hf_discourse.formats.tables.writing import write_table
 
-COLUMNS = Hit._fields[:-1]
+COLUMNS = Hit._fields[: Hit._fields.index("meta")]
 _CONNECTIVE_WIDTH = 14
 
 
@@ -34,13 +34,15 @@ def write_hits(
         if deque(hits, maxlen=1):
             notes.append(f"The page holds the first {len(shown):,}; use --sample, or a table file.")
         caution = provenance(search.statuses)
+        ways = [direction(hit.before + hit.first_part + hit.after) for hit in shown]
         write_page(
             target,
             "search",
             title=f"Concordance of {sources.title}",
             caution=caution,
             notes=[note for note in _notes(search) if note != caution] + notes,
-            hits=shown,
+            lines=zip(shown, ways, ranks_of(shown), strict=True),
+            right_to_left=2 * ways.count("rtl") > len(ways),
             names=short_names(hit.document for hit in shown),
             about=_about,
         )

@@ -2,6 +2,8 @@ import csv
 import json
 from collections import Counter
 from dataclasses import replace
+from types import SimpleNamespace
+from unittest.mock import patch
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,9 +15,10 @@ from hf_discourse.corpora.corpus import Corpus, Origin
 from hf_discourse.evaluation.predictions import Predictions
 from hf_discourse.evaluation.usage import Phrases, Usage
 from hf_discourse.formats.lexicon import Lexicon
-from hf_discourse.research.analysis import curves, plots
+from hf_discourse.research.analysis import curves, plots, similarity
 from hf_discourse.research.analysis.connectives import FACTORS, group_connectives, score_connectives
 from hf_discourse.research.analysis.mistakes import find_mistakes
+from hf_discourse.research.analysis.report import Report
 from hf_discourse.research.analysis.similarity import pairwise_cosines
 
 from support import ROOT
@@ -110,6 +113,22 @@ def test_errors_are_as_many_as_the_matrices_hold_off_their_diagonals():
     matrices = {task: np.array(found.score()[task]["confusion"]["matrix"]) for task in found.heads}
     assert counted == {task: m.sum() - m.trace() for task, m in matrices.items()}
     assert counted == {"type": 2, "implicit_sense": 3}
+
+
+def test_the_page_names_an_altlex_on_the_other_side_and_a_logarithmic_axis(open_page, tmp_path):
+    so, thus = tagged("It rained, [so] we left and [thus] lost.").relations
+    gold = Document("a", "It rained, so we left and thus lost.", (replace(so, type="AltLex"), thus))
+    found = Predictions({"connective"})
+    found.add(gold, replace(gold, relations=(so, replace(thus, type="AltLex"))), [None, None])
+    corpus = Corpus("own", Origin("Own", "en"), {"train": [gold]})
+    model = SimpleNamespace(settings=SimpleNamespace(unit="window"))
+    with patch.object(similarity, "embed_by_type", return_value={}):
+        Report(tmp_path, "model", corpus, "train", corpus, ["Explicit"]).write(model, found)
+    page = open_page(tmp_path / "index.html")
+    missed, spurious = page.locator("h3 + ul .about").all_text_contents()
+    assert missed.endswith("Gold: thus. Predicted: AltLex.")
+    assert spurious.endswith("Gold: AltLex. Predicted: so.")
+    assert "logarithmic scale" in open_page(tmp_path / "f1_by_count.svg").text_content("svg")
 
 
 def test_the_report_is_whole_and_keeps_text_as_text(cli, checkpoint, tmp_path):

@@ -2,8 +2,10 @@
 
 const collator = new Intl.Collator(undefined, { numeric: true, ignorePunctuation: true });
 
-function sortKey(cell) {
-  const text = (cell.dataset.sort ?? cell.textContent).trim();
+/** A heading with a `data-key` names the attribute in which each line has its key. */
+function sortKey(line, heading) {
+  const cell = (line.rows?.[0] ?? line).cells[heading.cellIndex];
+  const text = (line.dataset[heading.dataset.key] ?? cell.textContent).trim();
   if (text === "" || text === "–") return null;
   const figure = /^<?([-+]?[\d,]*\.?\d+)(?: to .*)?$/.exec(text);
   return figure ? Number(figure[1].replaceAll(",", "")) : text;
@@ -23,9 +25,8 @@ function sortBy(heading) {
   heading.ariaSort = way > 0 ? "ascending" : "descending";
   // In a table of lines, each body holds the rows of one line.
   const parent = table.matches(".lines") ? table : table.tBodies[0];
-  const keyed = [...(parent === table ? table.tBodies : parent.rows)].map((line) => {
-    return { line, key: sortKey((line.rows?.[0] ?? line).cells[heading.cellIndex]) };
-  });
+  const lines = [...(parent === table ? table.tBodies : parent.rows)];
+  const keyed = lines.map((line) => ({ line, key: sortKey(line, heading) }));
   keyed.sort((a, b) => compareKeys(a.key, b.key, way));
   for (const { line } of keyed) parent.append(line);
 }

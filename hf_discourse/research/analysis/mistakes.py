@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from hf_discourse.core.document import Document, Relation, signal_type
-from hf_discourse.core.excerpts import context_of
+from hf_discourse.core.excerpts import Excerpt, excerpt_of
 from hf_discourse.core.senses import level1
 from hf_discourse.core.spans import Span, Spans, hull, overlap
 from hf_discourse.evaluation.document_scorer import sense_task
@@ -33,7 +32,7 @@ class Mistake:
     gold: str
     predicted: str
     marks: dict[str, Spans]
-    """`connective`, `arg1` and `arg2`, of which the earlier wins where they overlap."""
+    """`connective`, `arg1` and `arg2`."""
     phrases: tuple[str, ...] = ()
     """The connective's parts, as the table of connectives spells them."""
     found_phrases: tuple[str, ...] = ()
@@ -46,19 +45,8 @@ class Mistake:
     def quote(self, mark: str) -> str:
         return _quote(self.document, self.marks.get(mark, ()))
 
-    def context(self) -> list[tuple[str, str]]:
-        """Stretches of text, each with its mark or none."""
-        text, (start, end) = self.document.text, self.extent
-        edges = sorted({edge for spans in self.marks.values() for span in spans for edge in span})
-        before, after = context_of(text, start, end, _CONTEXT)
-        inner = (
-            (
-                text[a:b],
-                next((m for m, spans in self.marks.items() if overlap(spans, ((a, b),))), ""),
-            )
-            for a, b in pairwise(edges)
-        )
-        return [(before, ""), *inner, (after, "")]
+    def context(self) -> Excerpt:
+        return excerpt_of(self.document.text, self.marks, self.extent, _CONTEXT)
 
 
 def find_mistakes(
@@ -105,14 +93,23 @@ def _connectives(
     mistakes = []
     for span in missed:
         near = tuple(other for other in extra if overlap((span,), (other,)))
-        texts = (_quote(document, (span,)), _quote(document, near))
+        texts = (
+            _quote(document, (span,)),
+            _quote(document, near) or _other_type(parse, span, kinds),
+        )
         kind = "boundary" if near else "missed"
         mistakes.append((Mistake(kind, document, *texts, {"connective": (span,)}), near))
     for span in extra:
         if not overlap((span,), missed):
-            texts = ("", _quote(document, (span,)))
+            texts = (_other_type(document, span, kinds), _quote(document, (span,)))
             mistakes.append((Mistake("spurious", document, *texts, {"connective": (span,)}), ()))
     return mistakes
+
+
+def _other_type(document: Document, span: Span, kinds: Collection[str]) -> str:
+    """Where only connectives are scored, one side may have an AltLex on the other's span."""
+    types = (signal_type(r) for r in document.all_relations if overlap(r.connective, (span,)))
+    return next((each for each in types if each and each not in kinds), "")
 
 
 def _labels(

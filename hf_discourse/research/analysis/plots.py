@@ -45,7 +45,9 @@ def scatter(path: Path, groups: Sequence[Group], factor: str) -> None:
             axes.set_xlim(-0.4, 2 * max([1, *(x for x, _ in dots)]))
         else:
             axes.set_xlim(*((-5, 110) if factor == FACTORS[1] else (-0.05, 1.1)))
-        unit = dict(zip(FACTORS, ("", ", per cent", ", bits"), strict=True))[factor]
+        unit = dict(zip(FACTORS, (", logarithmic scale", ", per cent", ", bits"), strict=True))[
+            factor
+        ]
         drawn = f"{sum(map(len, dots.values()))} of {len(groups[-1].attested)} connectives"
         axes.set(xlabel=f"{factor} in training{unit} ({drawn})", ylabel="F1", ylim=(-12, 116))
         if len(groups) > 1:

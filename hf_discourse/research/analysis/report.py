@@ -188,7 +188,7 @@ class Report:
 def _error_row(m: Mistake) -> list[Any]:
     context = m.context()
     plain = "".join(text for text, _ in context)
-    marked = "".join(f"⟦{text}⟧" if mark == "connective" else text for text, mark in context)
+    marked = "".join(f"⟦{text}⟧" if "connective" in marks else text for text, marks in context)
     spans = (" … ".join(m.phrases), m.quote("arg1"), m.quote("arg2"))
     return [m.kind, m.document.id, *m.extent, m.gold, m.predicted, plain, *spans, marked]
 
