@@ -1,5 +1,6 @@
 """`count`, `search`, `compare` and `view`."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -26,20 +27,30 @@ _Where = Annotated[
 ]
 _Seed = Annotated[int, Option(help="The same seed draws the same sample.")]
 _TABLE = "A .xlsx, .csv, .tsv, .parquet or .jsonl table"
+_Counted = StrEnum("_Counted", ("connective", "type", "sense", "level1", "level2", "level3"))
 
 
 def count(
     sources: _Sources,
     of: Annotated[
-        Literal["connective", "type", "sense", "level1", "level2", "level3"],
-        Option(help="What to count; sense is level2."),
-    ] = "connective",
+        list[_Counted] | None,
+        Option(help="What to count; sense is level2. Repeat to cross.", show_default="connective"),
+    ] = None,
     by: Annotated[
         list[str] | None,
         Option(help="Group by a meta field, document, source or split. Repeat it for more."),
     ] = None,
     output: Annotated[
-        Path | None, Option("--output", "-o", help=f"{_TABLE}, an .html page or an .svg chart.")
+        Path | None,
+        Option("--output", "-o", help=f"{_TABLE}, an .html page, or a .png, .pdf or .svg chart."),
+    ] = None,
+    cluster: Annotated[
+        str | None,
+        Option(
+            metavar="FIELD",
+            help="The field that names the independent units.",
+            show_default="a speaker or author that repeats, or else document",
+        ),
     ] = None,
     reference: Annotated[
         str | None, Option(help="The group to set the others against.", show_default="the first")
@@ -70,7 +81,7 @@ def count(
 ) -> None:
     """Count connectives, types or senses, and compare their rates between groups of texts."""
     from hf_discourse.exploring.connectives import Groups
-    from hf_discourse.exploring.count_output import CountOutput
+    from hf_discourse.exploring.count_output import CHART_KINDS, write_count
     from hf_discourse.exploring.counting import Question, count_relations
     from hf_discourse.exploring.filters import Filters
     from hf_discourse.exploring.output import output_kind
@@ -78,12 +89,13 @@ def count(
     from hf_discourse.exploring.sources import Sources
 
     read = Sources(sources, split, data_dir, encoding)
-    kind = output_kind(output, read.paths + (lexicon or []), also=["svg"])
+    kind = output_kind(output, read.paths + (lexicon or []), also=CHART_KINDS)
     filters = Filters(types, senses, connectives, min_score, where)
     groups = Groups(lexicon) if lexicon else None
-    question = Question(of, list(dict.fromkeys(by or ())), unit, suffixes, groups)
-    tally = count_relations(read, filters, question)
-    CountOutput(tally, Rates(tally, reference), filters, read.title).write(kind, output, top)
+    counted = list(dict.fromkeys(map(str, of or ["connective"])))
+    question = Question(counted, list(dict.fromkeys(by or ())), unit, suffixes, groups, cluster)
+    rates = Rates(count_relations(read, filters, question), reference)
+    write_count(rates, read.title, kind, output, top)
 
 
 def search(

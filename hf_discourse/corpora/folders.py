@@ -9,13 +9,14 @@ import regex
 from hf_discourse.core.document import Document
 from hf_discourse.corpora.corpus import DESCRIPTION, Splits
 from hf_discourse.corpora.pairs import SplitRule, annotation_folders, read_pairs
-from hf_discourse.corpora.split_names import split_named
+from hf_discourse.corpora.split_names import file_split, split_named
 from hf_discourse.errors import DiscourseError
 from hf_discourse.formats import disrpt, jsonl, pdtb
 from hf_discourse.formats.notes import Note
 from hf_discourse.formats.pdtb_writing import INDEX
 from hf_discourse.storage.files import visible_files
-from hf_discourse.storage.streams import format_suffix, is_gzipped
+from hf_discourse.storage.shard_folders import check_shards
+from hf_discourse.storage.streams import format_suffix, is_packed_copy
 
 _RECORD_SUFFIXES = (".jsonl", ".ndjson")
 _DISRPT_SUFFIXES = (*disrpt.TOKEN_SUFFIXES, ".rels")
@@ -50,7 +51,8 @@ def read_path(
 ) -> Splits:
     """`split_of` places the documents of raw and ann folders that have no split folders."""
     if path.is_file():
-        return {_file_split(path) or "train": _read_file(path, notes, encoding)}
+        return {file_split(path) or "train": _read_file(path, notes, encoding)}
+    check_shards(path)
     splits: Splits = defaultdict(list)
     read: set[Path] = set()  # files, and folders that account for their own files
     if pair := annotation_folders(path):
@@ -61,9 +63,9 @@ def read_path(
             splits[split] += _read_split_folder(folder, notes, encoding, read)
     in_folders = {split for split, documents in splits.items() if documents}
     groups = _file_groups(path)
-    some_named = any(_file_split(group[0]) for group in groups)
+    some_named = any(file_split(group[0]) for group in groups)
     for group in groups:
-        split = _file_split(group[0])
+        split = file_split(group[0])
         if in_folders and split in (None, *in_folders):
             why = "its split is read from a folder" if split else "its name has no split"
             notes += [Note(str(file), why) for file in group]
@@ -94,14 +96,6 @@ def _read_split_folder(
     return [document for group in groups for document in _read_file(group[0], notes, encoding)]
 
 
-def _stem(file: Path) -> str:
-    return Path(file.stem).stem if is_gzipped(file) else file.stem
-
-
-def _file_split(file: Path) -> str | None:
-    return split_named(_stem(file))
-
-
 def _file_groups(folder: Path) -> list[list[Path]]:
     """A DISRPT split is several files of one name, and is read once, through the first.
 
@@ -113,9 +107,7 @@ def _file_groups(folder: Path) -> list[list[Path]]:
             continue
         if file.suffix.lower() in _DISRPT_SUFFIXES:
             groups[file.stem, True].append(file)
-        elif format_suffix(file) in _RECORD_SUFFIXES and not (
-            is_gzipped(file) and file.with_suffix("").is_file()
-        ):
+        elif format_suffix(file) in _RECORD_SUFFIXES and not is_packed_copy(file):
             groups[file.name, False].append(file)
     return [
         sorted(files, key=lambda file: is_disrpt and _DISRPT_SUFFIXES.index(file.suffix.lower()))

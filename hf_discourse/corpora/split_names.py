@@ -1,6 +1,10 @@
 """The split that a file's or a folder's name gives."""
 
+from pathlib import Path
+
 import regex
+
+from hf_discourse.storage.streams import is_gzipped
 
 SPLIT_NAMES = ("train", "dev", "test", "test2")
 _SPELLINGS = {
@@ -21,3 +25,7 @@ def split_named(name: str) -> str | None:
     return next(
         (s for word in ends for s, rule in _SPELLINGS.items() if rule.fullmatch(word)), None
     )
+
+
+def file_split(file: Path) -> str | None:
+    return split_named(Path(file.stem).stem if is_gzipped(file) else file.stem)

@@ -1,81 +1,116 @@
 """Rates as a chart that is as wide as a paper's text, and can be read in black and white."""
 
-import io
-import textwrap
+import re
 from itertools import islice
+from typing import Any, BinaryIO
 
-from hf_discourse.exploring.counting import Question
-from hf_discourse.exploring.rates import PER, Rate, Rates
-from hf_discourse.formats.figures import svg_figure, xml_safe
-from hf_discourse.formats.pages.rendering import short_names
+from rich.cells import cell_len, chop_cells
 
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7", "#e69f00")
+from hf_discourse.exploring.count_notes import cautions, group_names, unit_note
+from hf_discourse.exploring.count_tables import share_title
+from hf_discourse.exploring.measures import PER, RateMeasure
+from hf_discourse.exploring.rates import Rates, Row
+from hf_discourse.formats.figures import drawn_figure, xml_safe
+
+_COLOURS = ("#0072b2", "#b84a00", "#00795a", "#000000", "#a8508a", "#8a6500")
 _MARKERS = "os^DvP"
-_MOST_LINES, _LONGEST_LABEL = 60, 28
+_MOST_LINES, _LABEL_WIDTH, _LEGEND_WIDTH, _NOTE_WIDTH = 60, 26, 64, 96
+_TEXT_HEIGHT = 0.17  # of a line, in inches
+_WORD = re.compile(r"\S+?(?:\.(?=[A-Z])|\s+|$)")
+Series = dict[tuple[str, ...], list[tuple[int, Row]]]
 
 
-def draw_rates(rates: Rates, most_items: int, question: Question, remarks: list[str]) -> str:
+def draw_rates(rates: Rates, most_items: int, target: BinaryIO, kind: str) -> None:
     """A line for each item. With more groups than markers, a line for each group's total."""
-    names = short_names(value for key in rates.keys[:_MOST_LINES] for value in key)
-
-    def name_of(row: Rate) -> str:
-        return ", ".join(names[value] for value in row.group.key)
-
-    series: dict[str, list[tuple[int, Rate]]] = {}
-    notes = list(filter(None, remarks))
+    question, names = rates.tally.question, group_names(rates)
+    series: Series = {}
+    notes, measures = [unit_note(rates), rates.tally.filters.note, *cautions(rates)], rates.measures
     if len(rates.keys) <= len(_MARKERS):
-        items = rates.items[1 : min(most_items, _MOST_LINES) + 1] or [0]
-        lines = [rates.labels[item] for item in items]
+        items = rates.commonest(min(most_items, _MOST_LINES))[1:] or [0]
+        lines = [", ".join(rates.labels[item]) for item in items]
         for row in rates.rows(len(items)):
             if row.item in items:
-                series.setdefault(name_of(row), []).append((items.index(row.item), row))
+                series.setdefault(row.group.key, []).append((items.index(row.item), row))
     else:
-        totals = list(islice(rates.rows(0), _MOST_LINES))
-        lines, series[""] = list(map(name_of, totals)), list(enumerate(totals))
+        totals, measures = list(islice(rates.rows(0), _MOST_LINES)), measures[:1]
+        lines, series[()] = [names[row.group.key] for row in totals], list(enumerate(totals))
         if len(totals) < len(rates.keys):
             notes.insert(0, f"The first {len(totals)} of {len(rates.keys):,} groups.")
-    if any(row.interval[0] is not None for rows in series.values() for _, row in rows):
-        notes.insert(0, "Lines are 95% intervals, from resampling documents.")
-    counted = "Connectives" if question.of == "connective" else "Relations"
-    height = 1.2 + 0.15 * len(notes) + len(lines) * (0.14 + 0.11 * len(series))
-    with svg_figure(drawing := io.StringIO(), 6.3, height) as figure:
-        axes = figure.subplots()
-        handles = []
-        for index, rows in enumerate(series.values()):
-            shift = 0.75 * (index - (len(series) - 1) / 2) / len(series)
-            rated = [(line + shift, row) for line, row in rows if row.rate is not None]
-            for place, row in rated:
-                low, high = row.interval
-                if low is not None and high is not None:
-                    axes.hlines(place, low, high, color=_COLOURS[index], linewidth=1.1)
-            handles += axes.plot(
-                [row.rate or 0.0 for _, row in rated],
-                [place for place, _ in rated],
-                _MARKERS[index],
-                color=_COLOURS[index],
-                markerfacecolor="white" if index % 2 else _COLOURS[index],
-                markersize=5,
-                clip_on=False,
-                zorder=3,
-            )
-        for line in range(0, len(lines), 2):
-            axes.axhspan(line - 0.5, line + 0.5, color="#f2f2f2", linewidth=0, zorder=0)
-        axes.set_yticks(range(len(lines)), list(map(_label, lines)))
-        axes.set(xlabel=f"{counted} per {PER:,} {rates.unit}", ylim=(len(lines) - 0.5, -0.5))
-        axes.set_xlim(left=0)
-        axes.tick_params(axis="y", length=0, pad=7)
-        if len(series) > 1:
-            figure.legend(
-                handles,
-                list(map(_label, series)),
-                title=_label(", ".join(question.by)),
-                loc="outside upper center",
-                ncols=6 if max(map(len, series)) < 7 else 3 if max(map(len, series)) < 18 else 2,
-                frameon=False,
-            )
-        figure.supxlabel("\n".join(textwrap.fill(xml_safe(note), 90) for note in notes), fontsize=8)
-    return drawing.getvalue()
+    if rates.large_groups:
+        notes.insert(0, "Lines are 95% intervals.")
+    if any(r.figures[m.name].is_significant for m in measures for _, r in _all(series)):
+        base = names[rates.reference.key] if rates.reference else ""
+        notes.insert(1, f"* differs from {base}, at an adjusted p under 0.05.")
+    lines = [_wrapped(line, _LABEL_WIDTH) for line in lines]
+    legend = [_wrapped(names[key], _LEGEND_WIDTH) for key in series] if len(series) > 1 else []
+    footnote = _wrapped(" ".join(filter(None, notes)), _NOTE_WIDTH)
+    columns = max(1, _LEGEND_WIDTH // (6 + max(map(cell_len, legend), default=0)))
+    line_height = max(0.14 + 0.11 * len(series), 0.08 + _TEXT_HEIGHT * max(map(_height, lines)))
+    around = _height(footnote) + sum(map(_height, legend)) / columns + len(measures)
+    height = 0.9 + _TEXT_HEIGHT * around + len(lines) * line_height
+    with drawn_figure(target, 6.3, height, kind) as figure:
+        panels = figure.subplots(1, len(measures), sharey=True, squeeze=False)[0]
+        for axes, measure in zip(panels, measures, strict=True):
+            handles = _draw_panel(axes, measure, series, len(lines))
+            axes.set_xlabel(_wrapped(_axis_title(rates, measure), 50 // len(measures)))
+        panels[0].set_yticks(range(len(lines)), lines)
+        if legend:
+            title = _wrapped(", ".join(question.by), _LEGEND_WIDTH)
+            place = "outside upper center"
+            figure.legend(handles, legend, title=title, loc=place, ncols=columns, frameon=False)
+        figure.supxlabel(footnote, fontsize=8)
 
 
-def _label(text: str) -> str:
-    return xml_safe(text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…")
+def _draw_panel(axes: Any, measure: RateMeasure, series: Series, lines: int) -> list[Any]:
+    scale, handles = 100 if measure.is_share else PER, []
+    for index, rows in enumerate(series.values()):
+        shift, colour = 0.75 * (index - (len(series) - 1) / 2) / len(series), _COLOURS[index]
+        values, places = [], []
+        for line, row in rows:
+            if (figure := row.figures[measure.name]).value is None:
+                continue
+            values.append(scale * figure.value)
+            places.append(line + shift)
+            if figure.interval:
+                low, high = (scale * limit for limit in figure.interval)
+                axes.hlines(places[-1], low, high, color=colour, linewidth=1.1)
+                if figure.is_significant:
+                    beside = {"xytext": (2, -6), "textcoords": "offset points"}
+                    axes.annotate("*", (high, places[-1]), annotation_clip=False, **beside)
+        face = "white" if index % 2 else colour
+        style = {"markerfacecolor": face, "markersize": 5, "clip_on": False, "zorder": 3}
+        handles += axes.plot(values, places, _MARKERS[index], color=colour, **style)
+    for line in range(0, lines, 2):
+        axes.axhspan(line - 0.5, line + 0.5, color="#f2f2f2", linewidth=0, zorder=0)
+    axes.set_ylim(lines - 0.5, -0.5)
+    axes.set_xlim(0, 100 if measure.is_share else None)
+    axes.tick_params(axis="y", length=0, pad=7)
+    return handles
+
+
+def _axis_title(rates: Rates, measure: RateMeasure) -> str:
+    of = rates.tally.question.of
+    if measure.is_share:
+        return f"{share_title(of)}, %"
+    return (
+        f"{'Connectives' if 'connective' in of else 'Relations'} per {PER:,} {rates.grouping.unit}"
+    )
+
+
+def _all(series: Series) -> list[tuple[int, Row]]:
+    return [each for rows in series.values() for each in rows]
+
+
+def _height(text: str) -> int:
+    return text.count("\n") + 1
+
+
+def _wrapped(text: str, width: int) -> str:
+    """Nothing is cut. A sense breaks between its levels, and a Chinese character is two wide."""
+    lines = [""]
+    for word in _WORD.findall(xml_safe(text)):
+        if cell_len(lines[-1] + word.rstrip()) <= width:
+            lines[-1] += word
+        else:
+            lines += chop_cells(word, width)
+    return "\n".join(filter(None, map(str.rstrip, lines)))

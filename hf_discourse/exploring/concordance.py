@@ -11,9 +11,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
+import regex
+
 from hf_discourse.core.document import Relation
 from hf_discourse.core.excerpts import context_of
-from hf_discourse.core.spans import hull
+from hf_discourse.core.spans import UNSPACED, WIDE_PUNCTUATION, hull
 from hf_discourse.errors import DiscourseError
 from hf_discourse.exploring.connectives import key_of
 from hf_discourse.exploring.filters import Filters
@@ -23,6 +25,8 @@ from hf_discourse.exploring.sources import Entry
 Order = Literal["text", "before", "after", "connective", "type", "sense", "score"]
 # Marks sort after every letter, so ç follows c, and ı is put between h and i.
 _ALPHABETIC = str.maketrans({"ı": "h\uffff", "\u0307": None})
+_WIDE = f"[{UNSPACED}{WIDE_PUNCTUATION}]"
+_WIDE_GAP = regex.compile(rf"(?<={_WIDE})\s+|(?<!\s)\s++(?={_WIDE})")
 
 
 class Hit(NamedTuple):
@@ -103,13 +107,18 @@ class Search:
         """Ignoring case, `re` takes I, İ, ı and i for one letter."""
         if wanted is None:
             return None
-        wanted = unicodedata.normalize("NFC", wanted)
+        wanted = unicodedata.normalize("NFC", wanted) if self.regex else _unspaced(wanted)
         try:
             source = wanted if self.regex else r"\s+".join(map(re.escape, wanted.split()))
             pattern = re.compile(source.replace("'", "['’]") if not self.regex else source, re.I)
         except (re.error, OverflowError, RecursionError) as error:
             raise DiscourseError(f"{wanted!r} is not a regular expression: {error}") from None
-        return lambda text: pattern.search(unicodedata.normalize("NFC", text))
+        if self.regex:  # which may be written for the spaces, or without them
+            return lambda text: (
+                pattern.search(unicodedata.normalize("NFC", text))
+                or pattern.search(_unspaced(text))
+            )
+        return lambda text: pattern.search(_unspaced(text))
 
     def _hit(self, match: tuple[Entry, Relation]) -> Hit:
         entry, relation = match
@@ -146,6 +155,11 @@ def ranks_of(hits: Sequence[Hit]) -> list[dict[str, int]]:
         for rank, (*_, index) in enumerate(keyed):
             ranks[index][name] = rank
     return ranks
+
+
+def _unspaced(text: str) -> str:
+    """Without the spaces that a tokeniser or a line end leaves beside Chinese characters."""
+    return text if text.isascii() else _WIDE_GAP.sub("", unicodedata.normalize("NFC", text))
 
 
 def _words(text: str) -> list[str]:

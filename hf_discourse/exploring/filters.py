@@ -1,6 +1,7 @@
 """The filters that `count`, `search` and `compare` share."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
@@ -12,6 +13,7 @@ from hf_discourse.errors import DiscourseError
 from hf_discourse.exploring.connectives import GAP, key_of, suffix_of
 from hf_discourse.exploring.converbs import CONVERBS
 from hf_discourse.exploring.sources import NO_VALUE, Entry, field_text
+from hf_discourse.formats.pages.rendering import short_names
 
 _SENSES = (*LEVEL1, *LEVEL2, *(f"{sense}.{way}" for sense, ways in LEVEL3.items() for way in ways))
 _MOST_LISTED = 12
@@ -31,9 +33,9 @@ class Filters:
         if math.isnan(min_score) or not 0 <= min_score <= 1:
             raise DiscourseError(f"--min-score is {min_score}; expected a number from 0 to 1")
         self.min_score = min_score
-        self._types = {found for name in types or () for found in _named(name, TYPES, "type")}
+        self.types = {found for name in types or () for found in _named(name, TYPES, "type")}
         tops = {found for name in senses or () for found in _named(name, _SENSES, "sense")}
-        self._senses = {s for s in _SENSES for top in tops if f"{s}.".startswith(f"{top}.")}
+        self._senses = {sense for sense in _SENSES for top in tops if _lies_under(sense, top)}
         given = [phrase.strip() for phrase in connectives or ()]
         if "" in given:
             raise DiscourseError("--connective is empty; give a word or a phrase")
@@ -45,17 +47,18 @@ class Filters:
             if not (field.strip() and equals):
                 raise DiscourseError(f"--where {condition}: expected FIELD=VALUE, such as level=B1")
             self._where[field.strip()].add(field_text(value))
-        self.narrows_labels = bool(self._types or self._senses or given)
-        named = {"type": sorted(self._types), "sense": sorted(tops), "connective": given}
-        self._said = [
-            f"{name} {' or '.join(sorted(values))}"
+        self.narrows_labels = bool(self.types or self._senses or given)
+        named = {"type": sorted(self.types), "sense": sorted(tops), "connective": given}
+        said = [
+            f"{name} {' or '.join(short_names(sorted(values)).values())}"
             for name, values in (*named.items(), *self._where.items())
             if values
         ] + [f"score at least {min_score:g}"] * bool(min_score)
+        self.said = "; ".join(said)
 
     @property
     def note(self) -> str:
-        return f"Filters: {'; '.join(self._said)}." if self._said else ""
+        return f"Filters: {self.said}." if self.said else ""
 
     def choice(self) -> "Choice":
         return Choice(self._where)
@@ -77,7 +80,7 @@ class Filters:
         return [r for r in relations if r.score is None or r.score >= self.min_score]
 
     def takes(self, entry: Entry, relation: Relation) -> bool:
-        if self._types and (relation.type or signal_type(relation)) not in self._types:
+        if self.types and (relation.type or signal_type(relation)) not in self.types:
             return False
         if self._senses and self._senses.isdisjoint(relation.full_senses):
             return False
@@ -129,6 +132,11 @@ def check_fields(wanted: Iterable[str], known: Collection[str]) -> None:
 
 def some(values: Collection[str], most: int = _MOST_LISTED) -> str:
     return ", ".join(islice(values, most)) + ", …" * (len(values) > most)
+
+
+def _lies_under(sense: str, top: str) -> bool:
+    """Cause takes in Cause+Belief and Cause+SpeechAct."""
+    return any(f"{each}.".startswith(f"{top}.") for each in (sense, re.sub(r"\+\w+", "", sense)))
 
 
 def _named(name: str, known: Sequence[str], what: str) -> list[str]:

@@ -17,10 +17,14 @@ _UNSPACED = re.compile(
 def length_of(text: str, unit: Unit) -> tuple[int, str]:
     """A word is a run between spaces that has a letter or digit. A character is one of those."""
     words = len(_WORD.findall(text))
-    if unit == "words" or (unit == "auto" and not _is_unspaced(text, words)):
+    if unit == "words" or (unit == "auto" and not _is_unspaced(text)):
         return words, "words"
     return len(_NOT_LETTERS.sub("", unicodedata.normalize("NFC", text))), "characters"
 
 
-def _is_unspaced(text: str, words: int) -> bool:
-    return not text.isascii() and len(_UNSPACED.findall(text)) > words
+def _is_unspaced(text: str) -> bool:
+    """Also where a tokeniser has put a space after every character."""
+    if text.isascii() or not _UNSPACED.search(text):
+        return False
+    rest, characters = _UNSPACED.subn("", text)
+    return characters > len(_WORD.findall(rest))

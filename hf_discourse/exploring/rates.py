@@ -1,216 +1,150 @@
-"""Rates in each group, with intervals that resample documents, and contrasts between groups."""
+"""The rows of a count: each item's figures in each group, set against a reference group."""
 
-import math
-import re
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
 
 from hf_discourse.errors import DiscourseError
 from hf_discourse.exploring.counting import Tally
 from hf_discourse.exploring.filters import some
-from hf_discourse.exploring.sources import DOCUMENT, NO_VALUE, field_text
+from hf_discourse.exploring.groups import Group, Grouping, Overlap
+from hf_discourse.exploring.inference import FEWEST_CLUSTERS, Difference, Interval, adjusted
+from hf_discourse.exploring.measures import RateMeasure, ShareMeasure
+from hf_discourse.exploring.sources import field_text
 
-PER = 1000
-RESAMPLES = 2000
-# A larger group's documents are dealt at random into this many lots, which are resampled.
-_MOST_LOTS = 1000
-_MOST_ROWS_WITH_ZEROS = 200_000
-Interval = tuple[float | None, float | None]
-_NO_INTERVAL: Interval = (None, None)
-Integers = NDArray[np.int64]
-
-
-class Contrast(NamedTuple):
-    """Against the reference group."""
-
-    difference: float
-    interval: Interval
-    log_ratio: float
-    log_likelihood: float
-    p: float
+FEWEST_CASES = 5
+"""Rarer items could hardly be found to differ, and would only weaken the adjusted tests."""
+SIGNIFICANT = 0.05
+_MOST_ROWS_WITH_ZEROS, _MOST_ROWS_WITH_INTERVALS = 200_000, 60_000
 
 
-class Rate(NamedTuple):
-    item: int
-    group: "Group"
-    occurrences: int
-    in_documents: int
-    rate: float | None
-    interval: Interval
-    contrast: Contrast | None
+class Figure(NamedTuple):
+    """A rate in one word or character, or a share of 1. What cannot be given is None."""
 
-
-@dataclass
-class Group:
-    key: tuple[str, ...]
-    number: int
-    lengths: Integers
-    unit: str
-    cells: Integers
-    """Rows of document (its place in `lengths`), item and count, sorted by item."""
+    value: float | None
+    interval: Interval | None = None
+    difference: float | None = None
+    difference_interval: Interval | None = None
+    p: float | None = None
+    p_adjusted: float | None = None
 
     @property
-    def name(self) -> str:
-        return ", ".join(self.key)
+    def is_significant(self) -> bool | None:
+        return None if self.p_adjusted is None else self.p_adjusted < SIGNIFICANT
 
-    @cached_property
-    def length(self) -> int:
-        return int(self.lengths.sum())
 
-    @cached_property
-    def by_item(self) -> dict[int, tuple[int, int, slice]]:
-        """Each item's count, the documents that have it, and its rows of `cells`."""
-        found: dict[int, tuple[int, int, slice]] = {}
-        start, counts = 0, self.cells[:, 2].tolist()
-        for item, own in groupby(self.cells[:, 1].tolist()):
-            rows = slice(start, start := start + len(list(own)))
-            found[item] = (sum(counts[rows]), rows.stop - rows.start, rows)
-        return found
-
-    def count(self, item: int) -> int:
-        return self.by_item[item][0] if item in self.by_item else 0
-
-    def resampled(self, item: int) -> NDArray[np.float32] | None:
-        """The item's rate in each resample. One document cannot be resampled."""
-        if len(self.lengths) < 2 or np.count_nonzero(self.lengths) < 2:
-            return None
-        if item not in self.by_item:
-            return np.zeros(RESAMPLES, np.float32)
-        lot_of, weights = self._draws
-        documents, _, counts = self.cells[self.by_item[item][2]].T
-        in_lots = np.bincount(lot_of[documents], counts)
-        held = np.flatnonzero(in_lots)
-        return in_lots[held].astype(np.float32) @ weights[held]
-
-    @cached_property
-    def _draws(self) -> tuple[Integers, NDArray[np.float32]]:
-        """Each document's lot, and what one occurrence in a lot adds to each resample's rate."""
-        random = np.random.default_rng([0, self.number])
-        # Empty documents add nothing, and a resample of them alone would have no rate.
-        filled = np.flatnonzero(self.lengths)
-        lots = min(len(filled), _MOST_LOTS)
-        lot_of = np.zeros(len(self.lengths), np.int64)
-        lot_of[filled] = random.permutation(len(filled)) % lots
-        picks = random.integers(lots, size=(lots, RESAMPLES)) * RESAMPLES + np.arange(RESAMPLES)
-        drawn = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
-        sizes = np.bincount(lot_of, self.lengths) @ drawn
-        return lot_of, (PER * drawn / sizes).astype(np.float32)
+class Row(NamedTuple):
+    item: int
+    group: Group
+    figures: dict[str, Figure]
+    """By the name of their measure."""
 
 
 class Rates:
     """Groups are in natural order, and items the most frequent first."""
 
     def __init__(self, tally: Tally, reference: str | None = None) -> None:
-        self._tally = tally
-        self.labels = tally.labels()
-        documents = np.asarray(tally.documents).reshape(-1, 4)
-        group_of, self._lengths, self._in_characters, hashes = documents.T
-        self.repeated_documents = len(hashes) - len(np.unique(hashes))
-        cells = np.asarray(tally.cells).reshape(-1, 3)
-        cells = cells[cells[:, 2] > 0]
-        self._cells = cells[np.lexsort((cells[:, 1], group_of[cells[:, 0]]))]
-        self._documents = np.argsort(group_of, kind="stable")
-        numbers = np.arange(len(tally.groups) + 1)
-        self._document_ends = np.searchsorted(group_of[self._documents], numbers)
-        self._cell_ends = np.searchsorted(group_of[self._cells[:, 0]], numbers)
-        self.smallest_group = int(np.diff(self._document_ends).min())
-        totals = np.bincount(cells[:, 1], cells[:, 2], len(self.labels)).tolist()
+        self.tally, self.labels, self.grouping = tally, tally.labels(), Grouping(tally)
+        self.keys = self.grouping.keys
+        totals = self.grouping.totals.tolist()
         self.items = sorted(range(len(totals)), key=lambda i: (i > 0, -totals[i], self.labels[i]))
-        self.by_document = DOCUMENT in tally.question.by
-        self.keys = list(tally.groups) if self.by_document else sorted(tally.groups, key=_natural)
+        self._families: dict[int, list[int]] = defaultdict(list)
+        for item in self.items:
+            self._families[self.grouping.family_of[item]].append(item)
+        self.measures = [RateMeasure()]
+        if len(tally.question.of) > 1:
+            self.measures.append(ShareMeasure(self._families))
+        large = [key for key in self.keys if self.grouping.clusters_of[key] >= FEWEST_CLUSTERS]
+        self._kept = {key: self.grouping.group(key) for key in large}
+        self.large_groups = list(self._kept.values())
         self.reference = self._reference(reference)
         self.has_zeros = len(self.keys) * len(self.items) <= _MOST_ROWS_WITH_ZEROS
-        self.unit = _unit(self._in_characters[self._lengths > 0])
+        self.studied = set(self.items[: 1 + _MOST_ROWS_WITH_INTERVALS // max(1, len(large))])
+        """The items that have intervals, which is all but in a huge table."""
+        self._inferred: dict[tuple[str, int], dict[Group, Figure]] = {}
 
-    def rows(self, most_items: int | None = None) -> Iterator[Rate]:
+    def commonest(self, most: int | None) -> list[int]:
+        """The total and `most` items. Crossed ones stand by family, the largest first."""
+        chosen, totals = set(self.items[: None if most is None else most + 1]), self.grouping.totals
+        families = sorted(self._families.values(), key=lambda f: (f[0] > 0, -totals[f].sum()))
+        return [item for family in families for item in family if item in chosen]
+
+    def rows(self, most_items: int | None = None) -> Iterator[Row]:
         """Group by group, each with its total first."""
-        items = self.items[: None if most_items is None else most_items + 1]
+        items = self.commonest(most_items)
         places = {item: place for place, item in enumerate(items)}
-        for key in self.keys:
-            is_reference = self.reference and key == self.reference.key
-            group = self.reference if self.reference and is_reference else self.group(key)
+        for group in map(self.group, self.keys):
             held = sorted(places.keys() & {0, *group.by_item}, key=places.__getitem__)
             for item in items if self.has_zeros else held:
-                yield self._rate(group, item)
-
-    def _rate(self, group: Group, item: int) -> Rate:
-        count, documents, _ = group.by_item.get(item, (0, 0, None))
-        rate = PER * count / group.length if group.length else None
-        own = group.resampled(item)
-        base, contrast = self.reference, None
-        comparable = base and base is not group and base.unit == group.unit and base.length
-        if base and comparable and rate is not None and (count or base.count(item)):
-            other = None if own is None else base.resampled(item)
-            sides = (count, group.length, base.count(item), base.length)
-            contrast = Contrast(
-                rate - PER * base.count(item) / base.length,
-                _interval(None if own is None or other is None else own - other),
-                log_ratio(*sides),
-                score := log_likelihood(*sides),
-                math.erfc(math.sqrt(score / 2)),
-            )
-        # No resample of a zero is anything else, which would claim certainty.
-        return Rate(
-            item, group, count, documents, rate, _interval(own if count else None), contrast
-        )
+                figures = {m.name: self._figure(m, group, item) for m in self.measures}
+                yield Row(item, group, figures)
 
     def group(self, key: tuple[str, ...]) -> Group:
-        number = self._tally.groups[key]
-        documents = self._documents[slice(*self._document_ends[number : number + 2])]
-        cells = self._cells[slice(*self._cell_ends[number : number + 2])].copy()
-        cells[:, 0] = np.searchsorted(documents, cells[:, 0])
-        lengths = self._lengths[documents]
-        return Group(
-            key, number, lengths, _unit(self._in_characters[documents][lengths > 0]), cells
-        )
+        return self._kept.get(key) or self.grouping.group(key)
+
+    def base_of(self, group: Group) -> Group | None:
+        """The reference group, if this one can be set against it."""
+        base = self.reference
+        return base if base and base is not group and base.unit == group.unit else None
+
+    @cached_property
+    def p_adjusted(self) -> dict[str, dict[tuple[Group, int], float]]:
+        """Each measure's tests are adjusted together, whichever of their rows are shown."""
+        found = {}
+        common = [item for item in self.commonest(None) if item in self.studied]
+        for measure in self.measures:
+            tests = {
+                (group, item): figure.p
+                for item in common
+                if any(self._is_tested(measure, group, item) for group in self.large_groups)
+                for group, figure in self._inference(measure, item).items()
+                if figure.p is not None
+            }
+            found[measure.name] = dict(zip(tests, adjusted(list(tests.values())), strict=True))
+        return found
+
+    def _is_tested(self, measure: RateMeasure, group: Group, item: int) -> bool:
+        base = self.base_of(group)
+        return bool(base and measure.cases(group, item) + measure.cases(base, item) >= FEWEST_CASES)
+
+    def _figure(self, measure: RateMeasure, group: Group, item: int) -> Figure:
+        if group.clusters >= FEWEST_CLUSTERS and item in self.studied:  # noqa: SIM102
+            if figure := self._inference(measure, item).get(group):
+                return figure._replace(p_adjusted=self.p_adjusted[measure.name].get((group, item)))
+        return self._bare(measure, group, item)
+
+    def _bare(self, measure: RateMeasure, group: Group, item: int) -> Figure:
+        value, base = measure.value(group, item), self.base_of(group)
+        other = measure.value(base, item) if base else None
+        return Figure(value, difference=None if value is None or other is None else value - other)
+
+    def _inference(self, measure: RateMeasure, item: int) -> dict[Group, Figure]:
+        if (known := self._inferred.get((measure.name, item))) is not None:
+            return known
+        figures = self._inferred[measure.name, item] = {}
+        estimates = measure.estimates(self.large_groups, item)
+        for group, own in estimates.items():
+            figure = self._bare(measure, group, item)._replace(interval=own.interval)
+            if (base := self.base_of(group)) and (other := estimates.get(base)):
+                covariance = self._overlaps[group].covariance(own.influence, other.influence)
+                difference = Difference(own, other, covariance)
+                p = difference.p if self._is_tested(measure, group, item) else None
+                figure = figure._replace(difference_interval=difference.interval, p=p)
+            figures[group] = figure
+        return figures
+
+    @cached_property
+    def _overlaps(self) -> dict[Group, Overlap]:
+        return {g: Overlap(g, base) for g in self.large_groups if (base := self.base_of(g))}
 
     def _reference(self, name: str | None) -> Group | None:
-        if name is None:
-            return self.group(self.keys[0]) if len(self.keys) > 1 and not self.by_document else None
-        if not self._tally.question.by:
+        if name is None and (len(self.keys) == 1 or self.grouping.by_document):
+            return None
+        if not self.tally.question.by:
             raise DiscourseError("--reference names one of the groups of --by; give --by too")
         for key in self.keys:
-            if field_text(name) in (",".join(key), ", ".join(key)):
-                return self.group(key)
+            if name is None or field_text(name) in (",".join(key), ", ".join(key)):
+                return self._kept.setdefault(key, self.group(key))
         names = [",".join(key) for key in self.keys]
         raise DiscourseError(f"--reference {name} is not a group; the groups are {some(names)}")
-
-
-def log_likelihood(count: int, length: int, base_count: int, base_length: int) -> float:
-    """G² as corpus linguists compute it, from the two observed and expected counts."""
-    rate = (count + base_count) / (length + base_length)
-    pairs = ((count, length), (base_count, base_length))
-    return max(0.0, 2 * sum(n * math.log(n / (rate * size)) for n, size in pairs if n))
-
-
-def log_ratio(count: int, length: int, base_count: int, base_length: int) -> float:
-    """The binary logarithm of the ratio of the rates, with a zero count taken as a half."""
-    return math.log2(((count or 0.5) / length) / ((base_count or 0.5) / base_length))
-
-
-def _interval(resampled: NDArray[np.float32] | None) -> Interval:
-    if resampled is None:
-        return _NO_INTERVAL
-    ordered, tail = np.sort(resampled), RESAMPLES // 40
-    return float(ordered[tail - 1]), float(ordered[-tail])
-
-
-def _unit(in_characters: Integers) -> str:
-    if not (count := np.count_nonzero(in_characters)):
-        return "words"
-    return "characters" if count == len(in_characters) else "words or characters"
-
-
-def _natural(key: tuple[str, ...]) -> list[tuple[bool, list[str]]]:
-    """Year 2 comes before year 10, and documents with no value come last."""
-    return [
-        (value == NO_VALUE, [p.zfill(20) if p.isdigit() else p.lower() for p in parts])
-        for value in key
-        for parts in [re.split(r"([0-9]+)", value)]
-    ]

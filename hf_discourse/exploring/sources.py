@@ -10,10 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from hf_discourse.core.document import Document, Relation
+from hf_discourse.corpora.split_names import file_split
 from hf_discourse.errors import DiscourseError, remark
 from hf_discourse.formats.jsonl import stream_documents
 from hf_discourse.formats.tables.reading import TABLE_SUFFIXES
-from hf_discourse.storage.streams import STDIN, format_suffix, source_name
+from hf_discourse.storage.shard_folders import check_shards
+from hf_discourse.storage.streams import STDIN, format_suffix, is_packed_copy, source_name
 
 DOCUMENT = "document"
 NO_VALUE = "(none)"
@@ -86,7 +88,7 @@ class Sources:
 
     def _streamed(self, name: str, files: list[Path]) -> Iterator[Entry]:
         """Texts and offsets stay exactly as they were written."""
-        splits = {file: _split_of(file) for file in files}
+        splits = {file: file_split(file) for file in files}
         if not any(splits.values()):  # parsed output, as when it is compared with one split
             if self.split:
                 remark(f"{name} has no splits, so all of it is read")
@@ -128,12 +130,11 @@ def _record_files(name: str) -> list[Path]:
     """The JSON Lines files that a name stands for. Any other corpus has none."""
     path = Path(name).expanduser()
     if path.is_dir():
-        if (path / ".run.json").exists() and not (path / ".done").exists():
-            raise DiscourseError(f"{path}: its parse is unfinished; run that command again first")
+        check_shards(path)
         files = sorted(file for file in path.iterdir() if not file.name.startswith((".", "~$")))
         if any(file.is_dir() or format_suffix(file) in _OTHER_CORPORA for file in files):
             return []
-        return list(filter(_holds_records, files))
+        return [file for file in files if _holds_records(file) and not is_packed_copy(file)]
     if path == STDIN or (path.exists() and not path.is_file()) or _holds_records(path):
         return [path]
     if path.is_file() and format_suffix(path) in _NOT_RECORDS:
@@ -146,8 +147,3 @@ def _record_files(name: str) -> list[Path]:
 
 def _holds_records(path: Path) -> bool:
     return TABLE_SUFFIXES.get(format_suffix(path)) == "jsonl"
-
-
-def _split_of(file: Path) -> str | None:
-    ending = re.search(r"(?:^|[_.-])(train|dev|validation|test2?)\.jsonl", file.name)
-    return ending[1].replace("validation", "dev") if ending else None

@@ -20,11 +20,10 @@ from hf_discourse.formats.output import write_documents
 from hf_discourse.parsing.inputs import Inputs
 from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.runtime.launch import rank_and_world
-from hf_discourse.storage.files import STDIN, read_json, write_json, write_text
+from hf_discourse.storage.files import STDIN, read_json, write_json
+from hf_discourse.storage.shard_folders import DONE, RUN, shard_path
 from hf_discourse.storage.workspaces import clear_abandoned, sole_writer
 
-# Hidden, so that the folder also reads as a corpus or a dataset.
-_RUN, _DONE = ".run.json", ".done"
 _META = "input's meta"
 _CHARACTERS_A_SHARD = 200_000
 
@@ -57,7 +56,7 @@ def parse_to_shards(
     with sole_writer(folder, f".lock-{rank}"):
         missing = {i for i in range(rank, len(plan), world) if not _is_whole(folder, i, plan)}
         if missing:
-            (folder / _DONE).unlink(missing_ok=True)
+            (folder / DONE).unlink(missing_ok=True)
             parser, rejected = model.load(), inputs.rejected
             total = sum(plan[index].characters for index in missing)
             with progress_bar("Parsing", "char", total, model.quiet or rank > 0) as bar:
@@ -65,12 +64,12 @@ def parse_to_shards(
                     if index in missing:
                         shard = shard if keeps_meta else [replace(d, meta={}) for d in shard]
                         parsed = parser._pipe(shard, only=only, progress=bar.update)
-                        write_documents(parsed, "jsonl", _shard(folder, index))
+                        write_documents(parsed, "jsonl", shard_path(folder, index))
             inputs.rejected = rejected
     if not all(_is_whole(folder, index, plan) for index in range(len(plan))):
         return False
     clear_abandoned(folder, "part-*")
-    write_text(folder / _DONE, "")
+    write_json(folder / DONE, {"documents": [shard.documents for shard in plan]})
     if not model.quiet:
         count = f"{len(plan)} shard{'s' * (len(plan) != 1)}"
         print(f"{folder} is complete, with {count}", file=sys.stderr)
@@ -115,12 +114,8 @@ def _digest(content: str) -> str:
 
 def _is_whole(folder: Path, index: int, plan: list[_Summary]) -> bool:
     """A crash of the machine, or a copy that was cut short, can leave a shard with too little."""
-    path = _shard(folder, index)
+    path = shard_path(folder, index)
     return path.is_file() and path.read_bytes().count(b"\n") == plan[index].documents
-
-
-def _shard(folder: Path, index: int) -> Path:
-    return folder / f"part-{index:06d}.jsonl"
 
 
 def _identity(plan: list[_Summary], model: ModelChoice, only: str | None) -> dict[str, Any]:
@@ -147,13 +142,13 @@ def _claim(folder: Path, identity: dict[str, Any]) -> bool:
     fix = "choose another folder, or delete it"
     # Listed before the run's file is looked for, since another process writes shards after it.
     visible = folder.is_dir() and any(not path.name.startswith(".") for path in folder.iterdir())
-    if folder.is_file() or (visible and not (folder / _RUN).exists()):
+    if folder.is_file() or (visible and not (folder / RUN).exists()):
         raise DiscourseError(f"{folder} holds something other than shards; {fix}")
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".lock"):
-        if not (folder / _RUN).exists():
-            write_json(folder / _RUN, identity)
-    earlier = read_json(folder / _RUN)
+        if not (folder / RUN).exists():
+            write_json(folder / RUN, identity)
+    earlier = read_json(folder / RUN)
     # The back end comes last, as naming it helps only when nothing else differs.
     for key, value in sorted(identity.items(), key=lambda item: item[0] == "backend"):
         if earlier.get(key) != value and (key != _META or key in earlier):

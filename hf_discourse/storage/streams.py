@@ -33,6 +33,11 @@ def is_gzipped(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
 
 
+def is_packed_copy(path: Path) -> bool:
+    """Whether a file is gzipped, and also lies beside it unpacked."""
+    return is_gzipped(path) and path.with_suffix("").is_file()
+
+
 def format_suffix(path: Path) -> str:
     """The suffix that names a file's format: `.csv` for `a.CSV.gz`."""
     return (Path(path.stem) if is_gzipped(path) else path).suffix.lower()

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator
 from matplotlib.transforms import Bbox
 
-from hf_discourse.formats.figures import svg_figure, xml_safe
+from hf_discourse.formats.figures import drawn_figure, xml_safe
 from hf_discourse.research.analysis.connectives import FACTORS, Connective, Group
 from hf_discourse.research.analysis.curves import Curves
 
@@ -24,7 +24,7 @@ Dots = dict[tuple[float, float], list[Connective]]
 
 def scatter(path: Path, groups: Sequence[Group], factor: str) -> None:
     """F1 against a factor. The last group holds the members of all the others."""
-    with svg_figure(path, 7, 4) as figure:
+    with drawn_figure(path, 7, 4) as figure:
         axes = figure.subplots()
         for index, group in enumerate(groups[:-1] or groups):
             dots = _dots(group, factor)
@@ -106,7 +106,7 @@ def confusion(path: Path, labels: Sequence[str], matrix: Sequence[Sequence[int]]
     """Shaded by each count's share of its gold row."""
     counts = np.array(matrix)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    with svg_figure(path, 5.8, 4.4) as figure:
+    with drawn_figure(path, 5.8, 4.4) as figure:
         axes = figure.subplots()
         cells = axes.pcolormesh(100 * shares, cmap="Blues", vmin=0, vmax=100)
         key = figure.colorbar(cells, label="Share of the gold row, per cent")
@@ -123,7 +123,7 @@ def confusion(path: Path, labels: Sequence[str], matrix: Sequence[Sequence[int]]
 
 def boxes(path: Path, within: Sequence[dict[str, Any]], between: Sequence[dict[str, Any]]) -> None:
     """Each type's summaries, as `matplotlib.cbook.boxplot_stats` gives them."""
-    with svg_figure(path, 7, 3.8) as figure:
+    with drawn_figure(path, 7, 3.8) as figure:
         axes = figure.subplots()
         places, handles = np.arange(len(within)), []
         for summaries, shift, colour in ((within, -0.18, "#9ecae1"), (between, 0.18, "white")):
@@ -145,7 +145,7 @@ def boxes(path: Path, within: Sequence[dict[str, Any]], between: Sequence[dict[s
 
 
 def lines(path: Path, curves: Curves, labels: Mapping[str, str]) -> None:
-    with svg_figure(path, 7, 3.8) as figure:
+    with drawn_figure(path, 7, 3.8) as figure:
         axes = figure.subplots()
         for name, points in curves.items():
             axes.plot(*zip(*points, strict=True), marker="o", markersize=4, label=xml_safe(name))
