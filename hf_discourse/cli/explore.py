@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from hf_discourse.cli import options
+from hf_discourse.errors import DiscourseError
 
 _SOURCE = "Parsed or corrected JSON Lines, a folder of shards, or a corpus's name or path."
 _Sources = Annotated[list[str], Argument(help=_SOURCE, show_default=False)]
@@ -142,7 +143,10 @@ def compare(
     a: Annotated[str, Argument(help=_SOURCE)],
     b: Annotated[str, Argument(help="Another annotation of the same texts.")],
     checked: Annotated[
-        bool, Option("--checked", help="Only the documents that are marked as checked.")
+        bool, Option("--checked", help="Only checked documents, and an error if there is none.")
+    ] = False,
+    everything: Annotated[
+        bool, Option("--all", help="Every document, also where only some were checked or edited.")
     ] = False,
     output: Annotated[
         Path | None, Option("--output", "-o", help=f"{_TABLE} of disagreements, or an .html page.")
@@ -158,7 +162,7 @@ def compare(
     encoding: options.CorpusEncoding = None,
 ) -> None:
     """Measure the agreement of two annotations of the same texts, and list where they differ."""
-    from hf_discourse.exploring.comparison import Comparison
+    from hf_discourse.exploring.comparison import Comparison, Scope
     from hf_discourse.exploring.filters import Filters
     from hf_discourse.exploring.output import output_kind
     from hf_discourse.exploring.sources import Sources
@@ -166,7 +170,10 @@ def compare(
     first, second = (Sources([name], split, data_dir, encoding) for name in (a, b))
     kind = output_kind(output, first.paths + second.paths)
     filters = Filters(types, senses, connectives, min_score, where)
-    Comparison(first, second, filters, checked).write(kind, output, as_json)
+    if checked and everything:
+        raise DiscourseError("give --checked or --all, not both")
+    scope: Scope = "checked" if checked else "all" if everything else "auto"
+    Comparison(first, second, filters, scope).write(kind, output, as_json)
 
 
 def view(

@@ -1,14 +1,15 @@
 """The answer to `compare`: the figures, and the list of disagreements."""
 
 import json
-from collections import deque
+import tempfile
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from hf_discourse.errors import DiscourseError
 from hf_discourse.exploring.agreement import LABELLED, MATCHED, Agreement
+from hf_discourse.exploring.copies import CopyEvidence
 from hf_discourse.exploring.disagreements import (
     COLUMNS,
     KEY,
@@ -27,27 +28,26 @@ from hf_discourse.formats.pages.rendering import short_names
 from hf_discourse.formats.tables.writing import write_table
 
 _PRINTED = 20
+Scope = Literal["auto", "checked", "edited", "all"]
+"""Which documents are compared. Those that nobody read would only agree with themselves."""
 
 
 class Comparison:
-    def __init__(self, a: Sources, b: Sources, filters: Filters, only_checked: bool) -> None:
+    def __init__(self, a: Sources, b: Sources, filters: Filters, scope: Scope = "auto") -> None:
         if a.names == b.names == ["-"]:
             raise DiscourseError("only one of the two can be standard input")
         self._titles = _titles(a, b)
-        self._pairs, self._filters, self._only_checked = Pairs(a, b), filters, only_checked
+        self._pairs, self._filters, self._scope = Pairs(a, b), filters, scope
         self._agreement = Agreement(filters)
-        self._paired = self._checked = 0
+        self._paired = 0
 
     def write(self, kind: str, target: Path | None, as_json: bool) -> None:
         """The figures are always printed. The disagreements go to `target`, if there is one."""
         found, shown = self._disagreements(), []
         if target and kind != "html":
-            write_table(target, COLUMNS, map(table_row, found))
+            write_table(target, COLUMNS, _spooled_rows(found))
         else:
-            shown = [
-                to_show(each) for each in islice(found, MOST_PAGE_ROWS if target else _PRINTED)
-            ]
-            deque(found, maxlen=0)
+            shown = list(map(to_show, _first(found, MOST_PAGE_ROWS if target else _PRINTED)))
         if target and kind == "html":
             write_page(
                 target,
@@ -67,23 +67,33 @@ class Comparison:
         if target:
             tell(target, ())
 
-    def _disagreements(self) -> Iterator[Found]:
-        choice = self._filters.choice()
+    def _disagreements(self) -> Iterator[Found | None]:
+        """None withdraws those before it: the first checked document has been met."""
+        choice, evidence, edited = self._filters.choice(), CopyEvidence(), Agreement(self._filters)
         for a, b in self._pairs:
             self._paired += 1
+            checked = a.document.checked or b.document.checked
+            if checked and self._scope == "auto":
+                self._scope, self._agreement = "checked", Agreement(self._filters)
+                yield None
+            is_edited = self._scope == "auto" and evidence.add(a.document, b.document)
             if choice.wanted and not choice.takes(b.fields | a.fields):
                 continue
-            checked = a.document.checked or b.document.checked
-            self._checked += checked
-            if checked or not self._only_checked:
+            if checked or self._scope != "checked":
                 yield from ((a, b, each) for each in self._agreement.add(a, b))
+            if is_edited:
+                edited.add(a, b)
+        if self._scope == "auto" and evidence.is_edited_copy:
+            self._scope, self._agreement = "edited", edited
         if not self._paired:
             ids = zip(self._titles, self._pairs.unpaired, strict=True)
             had = "; ".join(f"{title} has {unpaired}" for title, unpaired in ids)
             raise DiscourseError(f"no document has the same id in both: {had}")
         choice.check()
         if not self._agreement.documents:
-            raise DiscourseError("no document is marked as checked; leave out --checked")
+            raise DiscourseError(
+                f"none of these documents is {self._scope}; --all compares them even so"
+            )
 
     def _report(self) -> dict[str, Any]:
         agreement = self._agreement
@@ -120,11 +130,8 @@ class Comparison:
             notes.append(f"{side} is {title}. {provenance(statuses)}".strip())
             if unpaired.count:
                 notes.append(f"Left out, being only in {side}: {unpaired.count:,} ({unpaired}).")
-        if 0 < self._checked < documents:
-            notes.append(
-                f"Only {self._checked:,} of the {documents:,} documents are marked as checked. "
-                "Those left uncorrected agree with themselves, so consider --checked."
-            )
+        if self._scope in ("checked", "edited"):
+            notes.insert(1, f"These are the {self._scope} ones of {self._paired:,}; see --all.")
         return list(filter(None, notes))
 
     def _heading(self, shown: int) -> str:
@@ -141,6 +148,27 @@ class Comparison:
             print(KEY)
         for each in shown:
             print_disagreement(each)
+
+
+def _first(found: Iterator[Found | None], most: int) -> list[Found]:
+    kept: list[Found] = []
+    for each in found:
+        if each is None:
+            kept.clear()
+        elif len(kept) < most:
+            kept.append(each)
+    return kept
+
+
+def _spooled_rows(found: Iterator[Found | None]) -> Iterator[dict[str, Any]]:
+    with tempfile.TemporaryFile() as spool:
+        for each in found:
+            if each is None:
+                spool.truncate(spool.seek(0))
+            else:
+                spool.write(json.dumps(table_row(each)).encode() + b"\n")
+        spool.seek(0)
+        yield from map(json.loads, spool)
 
 
 def _titles(a: Sources, b: Sources) -> tuple[str, ...]:

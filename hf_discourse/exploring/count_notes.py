@@ -78,6 +78,9 @@ def notes(rates: Rates, most_items: int | None = None) -> list[str]:
             f"* marks a finding: p is under {SIGNIFICANT} once adjusted for the tests of {tests}.",
             f"An item with fewer than {FEWEST_CASES} cases in the two groups is not tested.",
         ]
+    if len(tally.question.of) > 1 and rates.large_groups:
+        needed = counted(FEWEST_CLUSTERS, grouping.cluster)
+        found.append(f"A share has an interval where its whole occurs in {needed} of the group.")
     if number := tally.altlexes_left_out:
         found.append(f"Connectives are Explicit ones; --type AltLex counts the {number:,} AltLex.")
     if tally.with_two_senses:

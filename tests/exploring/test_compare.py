@@ -19,7 +19,7 @@ def pair(saved, record):
 
 
 def test_figures_and_disagreements_in_any_order_of_documents(cli, table, pair):
-    report = json.loads(cli("compare", *pair, "--json").out)
+    report = json.loads(cli("compare", *pair, "--all", "--json").out)
     assert report["connectives"] == {"f1": 6 / 7, "a": 3, "b": 4, "both": 3}
     assert report["relations"]["f1"] == 4 / 7 and report["type"]["kappa"] is None
     assert report["level1"] == {"kappa": 0, "pairs": 3, "same": 2}
@@ -29,12 +29,45 @@ def test_figures_and_disagreements_in_any_order_of_documents(cli, table, pair):
         ("only in B", "and"),
     ]
     printed = cli("compare", *pair).out
-    assert "only in A: 1 (3)" in printed and "consider --checked" in printed
+    assert "only in A: 1 (3)" in printed and "the checked ones of 2" in printed
 
 
 def test_filters_keep_a_pair_that_either_side_matches(cli, table, pair):
     assert [row["differs"] for row in table("compare", *pair, "--sense", "Cause")] == ["sense"]
     assert json.loads(cli("compare", *pair, "--checked", "--json").out)["documents"] == 1
+
+
+def compared(cli, *words):
+    report = json.loads(cli("compare", *words, "--json").out)
+    return report["documents"], report["disagreements"]
+
+
+def test_only_checked_documents_are_compared_wherever_they_stand(cli, table, saved, record):
+    a = saved(*(record(str(n), "A [so] b.", meta={"n": n}) for n in range(3)), name="a.jsonl")
+    b = saved(*(record(str(n), "A so b.", checked=n == 1) for n in range(3)), name="b.jsonl")
+    assert compared(cli, a, b) == compared(cli, b, a) == (1, 1)
+    assert [row["document"] for row in table("compare", a, b)] == ["1"]
+    assert "0, at" not in cli("compare", a, b).out and compared(cli, a, b, "--all") == (3, 3)
+    cli("compare", a, b, "--where", "n=0").refused("is checked", "--all")
+    cli("compare", a, a, "--checked").refused("is checked")
+
+
+@pytest.mark.parametrize("score", [0.9, None])
+def test_of_an_edited_copy_only_the_edited_documents_are_compared(cli, saved, record, score):
+    records = [record(str(n), "A [so] b. C [but] d.", score) for n in range(5)]
+    original = saved(*records, name="a.jsonl")
+    assert compared(cli, original, original) == (5, 0)
+    records[1]["relations"][0] |= {"senses": ["Temporal"], "score": None, "edited": True}
+    del records[3]["relations"][0]
+    copy = saved(*records)
+    assert compared(cli, original, copy) == compared(cli, copy, original) == (2, 2)
+    assert compared(cli, original, copy, "--all") == (5, 2)
+
+
+def test_two_parses_are_compared_whole_though_they_agree_on_some_documents(cli, saved, record):
+    a = saved(*(record(str(n), "A [so] b.", 0.9) for n in range(3)), name="a.jsonl")
+    b = saved(*(record(str(n), "A [so] b.", 0.8 if n == 2 else 0.9) for n in range(3)))
+    assert compared(cli, a, b) == (3, 0)
 
 
 def test_different_texts_are_refused_by_id(cli, pair, saved, record, tmp_path):

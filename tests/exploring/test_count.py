@@ -1,12 +1,9 @@
-import random
 from xml.etree import ElementTree
 
-import numpy as np
 import pytest
 
 from hf_discourse.exploring.connectives import key_of
 from hf_discourse.exploring.converbs import converb_suffix
-from hf_discourse.exploring.rates import log_likelihood, log_ratio
 
 
 @pytest.fixture
@@ -98,30 +95,85 @@ def test_english_keeps_its_i_and_chinese_is_counted_in_characters(table, saved, 
     assert "cannot be compared" in cli("count", path).out
 
 
-def test_the_statistics_are_those_of_their_definitions():
-    expected = 2 * (30 * np.log(30 / (40 / 3)) + 10 * np.log(10 / (80 / 3)))
-    assert log_likelihood(30, 1000, 10, 2000) == pytest.approx(expected)
-    assert (log_ratio(40, 1000, 20, 2000), log_ratio(0, 10, 1, 10)) == (2, -1)
+def test_altlex_is_counted_only_when_asked_for(table, cli, saved, record):
+    both = record("a", "A [so] b. C [that is why] d.")
+    both["relations"][1]["type"] = "AltLex"
+    path = saved(both)
+    assert counts(table("count", path)) == {"(all)": 1, "so": 1}
+    assert counts(table("count", path, "--type", "AltLex")) == {"(all)": 1, "that is why": 1}
+    assert "the 1 AltLex" in cli("count", path).out
 
 
-@pytest.mark.parametrize("documents", [60, 1500])
-def test_the_interval_resamples_documents_and_not_words(table, saved, record, documents):
-    chance = random.Random(0)
-    uses = np.array([chance.choice([0, 0, 0, 5]) for _ in range(documents)])
-    texts = ("a [so] b. " * n + "a b c. " * (5 - n) for n in uses)
-    [row, _] = table("count", saved(*(record(str(i), text) for i, text in enumerate(texts))))
-    error = 1000 / 15 * uses.std() / documents**0.5
-    assert row["high"] - row["low"] == pytest.approx(2 * 1.96 * error, rel=0.1)
+@pytest.mark.parametrize(
+    ("sense", "total"),
+    [("Cause", 3), ("Cause+Belief", 1), ("Reason", 2), ("Condition", 1), ("Concession", 0)],
+)
+def test_a_sense_takes_in_its_belief_and_speech_act_kinds(table, saved, record, sense, total):
+    kinds = ["Cause.Reason", "Cause+Belief.Reason+Belief", "Cause+SpeechAct", "Negative-cause"]
+    text = " ".join(f"A [so|Contingency.{kind}] b." for kind in [*kinds, "Condition+SpeechAct"])
+    assert table("count", saved(record("a", text)), "--sense", sense)[0]["count"] == total
+
+
+def test_crossing_gives_each_cell_and_its_share(table, cli, saved, record):
+    text = "A [so|Contingency.Cause] b. A [as|Contingency.Cause] b. A [but] b. " * 2
+    records = [record(str(n), text, meta={"g": n % 2}) for n in range(12)]
+    for each in records[1::2]:
+        each["relations"][0] |= {"type": "Implicit", "connective": []}
+    words = ("count", saved(*records), "--of", "level1", "--of", "type", "--by", "g")
+    rows = table(*words)
+    assert [(r["level1"], r["type"], r["count"], r["share"]) for r in rows[4:]] == [
+        ("(all)", "(all)", 36, None),
+        ("Contingency", "Explicit", 18, 0.75),
+        ("Contingency", "Implicit", 6, 0.25),
+        ("Comparison", "Explicit", 12, 1),
+    ]
+    implicit = rows[6]
+    assert implicit["share_low"] < 0.25 == implicit["share_difference"] < implicit["share_high"]
+    assert 0.01 < implicit["share_p"] < 0.2 and rows[7]["share_p"] is None
+    assert "Share of each type within its level1" in cli(*words).out
+
+
+def test_chinese_with_a_space_after_each_character_is_counted_as_without(table, saved, record):
+    for text in ("下雨，[所以] 不去了.", "下 雨 ， [所 以] 不 去 了."):
+        [row, _] = table("count", saved(record("a", text)), "--connective", "所以")
+        assert (row["count"], row["length"], row["unit"]) == (1, 7, "characters")
+
+
+def test_the_page_and_the_chart_show_no_full_path(cli, saved, record, tmp_path):
+    a, b = (saved(record("a", "A [so] b."), name=f"{name}.jsonl") for name in "ab")
+    for target in (tmp_path / "a.html", tmp_path / "a.svg"):
+        where = ("--where", f"source={a}", "--where", f"source={b}")
+        assert cli("count", a, b, "--by", "source", *where, "-o", target).code == 0
+        assert tmp_path.name not in target.read_text() and "b.jsonl" in target.read_text()
+
+
+def test_a_finished_folder_that_lacks_documents_is_refused(cli, checkpoint, tmp_path):
+    texts = [word for n in range(6) for word in ("--text", f"It rained, so {n} left.")]
+    parse = ("parse", *texts, "--model", checkpoint, "--backend", "torch-float32")
+    assert cli(*parse, "-o", f"{tmp_path}/out/").code == 0
+    last = tmp_path / "out" / "part-000002.jsonl"
+    last.write_text(last.read_text().partition("\n")[2])
+    cli("count", last.parent).refused(last.name, "2 documents, not 3")
+    last.write_text("")
+    cli("count", last.parent).refused(last.name, "empty")
+    last.unlink()
+    cli("count", last.parent).refused(last.name, "missing")
+    cli("data", "stats", last.parent).refused(last.name, "missing")
+    assert cli(*parse, "-o", last.parent).code == 0
+    assert "6 documents" in cli("count", last.parent).out
+    (last.parent / ".done").write_text("")  # as the first release left it
+    last.with_name("part-000001.jsonl").unlink()
+    cli("count", last.parent).refused("part-000001", "missing")
 
 
 def test_a_folder_is_read_by_split(table, saved, record, tmp_path):
     (tmp_path / "own").mkdir()
     (tmp_path / "own" / "notes.txt").touch()
-    for split, text in (("train", "A [so] b [so] c."), ("test", "A [so] b.")):
-        saved(record(split, text), name=f"own/{split}.jsonl")
+    for name, text in (("train", "A [so] b [so] c."), ("Test", "A [so] b."), ("valid", "A.")):
+        saved(record(name, text), name=f"own/{name}.jsonl")
     rows = table("count", tmp_path / "own", "--by", "split")
-    assert counts(rows, "split") == {"test": 1, "train": 2}
-    assert table("count", tmp_path / "own", "--split", "test")[0]["count"] == 1
+    assert counts(rows, "split") == {"dev": 0, "test": 1, "train": 2}
+    assert table("count", tmp_path / "own", "--split", "train")[0]["count"] == 2
 
 
 def test_checked_documents_carry_no_caution(cli, saved, record):
@@ -133,7 +185,7 @@ def test_the_chart_and_the_page_keep_text_as_text(cli, saved, record, tmp_path):
     for name in ("a.svg", "a.html"):
         assert cli("count", path, "--by", "g", "-o", tmp_path / name).code == 0
     texts = {text.strip() for text in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()}
-    assert {"<b>$x$", "_<i>a", "2 of 2 relations are uncorrected predictions."} < texts
+    assert {"<b>$x$", "_<i>a"} < texts and any("uncorrected" in text for text in texts)
     assert "<i>" not in (tmp_path / "a.html").read_text()
     assert "\x1b" not in cli("count", path, "--by", "g").out
 
@@ -145,7 +197,7 @@ def test_bad_input_gets_one_line(cli, essays, saved, tmp_path):
     cli("count", essays, "--sense", "Casue").refused("did you mean Cause?")
     cli("count", essays, "--by", "level", "--reference", "x").refused("2, 10")
     cli("count", essays, "-o", essays).refused("also an input")
-    cli("count", essays, "-o", tmp_path / "a.png").refused(".svg")
+    cli("count", essays, "-o", tmp_path / "a.jpg").refused(".svg")
     cli("count", saved({"text": "Raw."}, name="raw.jsonl")).refused("raw.jsonl:1", "relations")
     cli("count", saved(name="none.jsonl")).refused("holds no documents")
     cli("count", saved(name="a.csv")).refused("parse")

@@ -47,6 +47,14 @@ def test_matching_and_sorting(table, parsed, words, documents):
     assert "".join(row["document"] for row in rows) == documents
 
 
+@pytest.mark.parametrize("wanted", [["学生"], ["学 生"], ["学生.累", "--regex"]])
+def test_spaces_between_chinese_characters_hide_nothing(table, saved, record, wanted):
+    texts = ("学 生 很 累 [但 是] 好.", "学生很累 [但是] 好.", "老师很累 [但是] 好.")
+    path = saved(*(record(str(n), text) for n, text in enumerate(texts)))
+    rows = table("search", path, "--connective", "但是", "--text", *wanted)
+    assert [row["document"] for row in rows] == ["0", "1"]
+
+
 def test_a_sample_follows_its_seed(table, saved, record):
     path = saved(*(record(f"{n:02}", "A [so] b.") for n in range(50)))
     one, again, other = (table("search", path, "--sample", 5, "--seed", n) for n in (1, 1, 2))
