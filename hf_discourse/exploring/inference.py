@@ -8,7 +8,6 @@ intervals make that of a difference (MOVER), and p is the level at which this to
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,51 +91,40 @@ def sharing_dispersion(estimates: Sequence[Estimate]) -> list[Estimate]:
     return shared
 
 
-class Difference(NamedTuple):
+class Difference:
     """Of `own` less `other`. `covariance` is None where they have no cluster in common."""
 
-    own: Estimate
-    other: Estimate
-    covariance: float | None = None
+    def __init__(self, own: Estimate, other: Estimate, covariance: float | None = None) -> None:
+        self._sides = [own, other]
+        freedom = joint_freedom(*((1 / side.size, side.freedom) for side in self._sides))
+        if covariance is not None:
+            freedom = min(own.freedom, other.freedom)
+        self._freedom = _rounded(freedom)
+        apart = sum(spread(side.value, side.is_share) / side.size for side in self._sides)
+        if covariance and apart:  # what sways both alike cancels, but not the chance of each word
+            left = 1 - 2 * covariance / apart
+            self._sides = [
+                replace(side, size=side.size / max(left, side.size / side.total))
+                for side in self._sides
+            ]
 
     @property
     def interval(self) -> Interval:
-        return self._limits(critical_value(self._freedom()), self._correlation())
+        return self._limits(critical_value(self._freedom))
 
     @property
     def p(self) -> float:
-        correlation = self._correlation()
-
         def holds_zero(t: float) -> bool:
-            low, high = self._limits(t, correlation)
+            low, high = self._limits(t)
             return low <= 0 <= high
 
         if holds_zero(0):
             return 1.0
-        return two_tails(first_true(holds_zero, 0, _LARGEST_T), self._freedom())
+        return two_tails(first_true(holds_zero, 0, _LARGEST_T), self._freedom)
 
-    def _limits(self, t: float, correlation: float) -> Interval:
-        def joined(x: float, y: float) -> float:
-            return math.sqrt(max(0, x * x + y * y - 2 * correlation * x * y))
-
-        a, b = self.own.value, self.other.value
-        (a_low, a_high), (b_low, b_high) = self.own.limits(t), self.other.limits(t)
-        return a - b - joined(a - a_low, b_high - b), a - b + joined(a_high - a, b - b_low)
-
-    def _correlation(self) -> float:
-        """The part of each variance that independent words would have is never shared."""
-        a, b = self.own, self.other
-        variances = math.prod(spread(e.value, e.is_share) / e.size for e in (a, b))
-        if not (self.covariance and variances):
-            return 0.0
-        most = math.sqrt(max(0, (1 - a.size / a.total) * (1 - b.size / b.total)))
-        return max(-most, min(most, self.covariance / math.sqrt(variances)))
-
-    def _freedom(self) -> float:
-        a, b = self.own, self.other
-        if self.covariance is not None:
-            return _rounded(min(a.freedom, b.freedom))
-        return _rounded(joint_freedom((1 / a.size, a.freedom), (1 / b.size, b.freedom)))
+    def _limits(self, t: float) -> Interval:
+        (a, a_low, a_high), (b, b_low, b_high) = ((e.value, *e.limits(t)) for e in self._sides)
+        return a - b - math.hypot(a - a_low, b_high - b), a - b + math.hypot(a_high - a, b - b_low)
 
 
 def joint_freedom(*parts: tuple[float, float]) -> float:
