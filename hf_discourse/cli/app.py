@@ -22,6 +22,7 @@ app = typer.Typer(
 for command in (
     parse.parse,
     explore.count,
+    explore.sample,
     explore.search,
     explore.view,
     explore.compare,

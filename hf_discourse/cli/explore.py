@@ -1,4 +1,4 @@
-"""`count`, `search`, `compare` and `view`."""
+"""`count`, `sample`, `search`, `compare` and `view`."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -27,6 +27,17 @@ _Where = Annotated[
     Option(metavar="FIELD=VALUE", help="Only documents with this value in their meta."),
 ]
 _Seed = Annotated[int, Option(help="The same seed draws the same sample.")]
+_Meta = Annotated[
+    Path | None, Option(help="A table of fields to join to the documents, such as speakers.csv.")
+]
+_MetaOn = Annotated[
+    str | None,
+    Option(
+        metavar="COLUMN[=FIELD]",
+        help="The column of --meta that holds ids, file names or a field's values.",
+        show_default="id or file, or else the first",
+    ),
+]
 _TABLE = "A .xlsx, .csv, .tsv, .parquet or .jsonl table"
 _Counted = StrEnum("_Counted", ("connective", "type", "sense", "level1", "level2", "level3"))
 
@@ -45,6 +56,27 @@ def count(
         Path | None,
         Option("--output", "-o", help=f"{_TABLE}, an .html page, or a .png, .pdf or .svg chart."),
     ] = None,
+    corrected_by: Annotated[
+        Path | None, Option(help="What `sample` drew, once checked. It corrects the whole count.")
+    ] = None,
+    width: Annotated[
+        float | None,
+        Option(help="Say how much more to check for corrected intervals this wide, per 1,000."),
+    ] = None,
+    indices: Annotated[
+        bool, Option("--indices", help="Give indices of cohesion, a row for each document.")
+    ] = False,
+    methods: Annotated[
+        bool, Option("--methods", help="Print a methods paragraph for a paper.")
+    ] = False,
+    language: Annotated[
+        list[str] | None,
+        Option(
+            help="The texts' language, for --methods.", show_default="en, tr or zh by its looks"
+        ),
+    ] = None,
+    meta: _Meta = None,
+    meta_on: _MetaOn = None,
     cluster: Annotated[
         str | None,
         Option(
@@ -80,23 +112,103 @@ def count(
     data_dir: options.DataDir = None,
     encoding: options.CorpusEncoding = None,
 ) -> None:
-    """Count connectives, types or senses, and compare their rates between groups of texts."""
+    """Count connectives, types or senses, and compare their rates between groups of texts.
+
+    \b
+    Examples:
+      hf-discourse count parsed.jsonl --by level -o rates.xlsx
+      hf-discourse count parsed.jsonl --by level --of sense --of type --corrected-by checked.jsonl
+      hf-discourse count parsed.jsonl --indices -o indices.csv
+    """
+    from hf_discourse.exploring.checked_sample import CheckedSample
     from hf_discourse.exploring.connectives import Groups
     from hf_discourse.exploring.count_output import CHART_KINDS, write_count
     from hf_discourse.exploring.counting import Question, count_relations
     from hf_discourse.exploring.filters import Filters
-    from hf_discourse.exploring.output import output_kind
+    from hf_discourse.exploring.indices import index_rows, write_indices
+    from hf_discourse.exploring.meta_sheet import with_sheet
+    from hf_discourse.exploring.methods import methods_paragraph
+    from hf_discourse.exploring.output import one_line, output_kind
     from hf_discourse.exploring.rates import Rates
     from hf_discourse.exploring.sources import Sources
+    from hf_discourse.formats.jsonl import stream_documents
 
     read = Sources(sources, split, data_dir, encoding)
-    kind = output_kind(output, read.paths + (lexicon or []), also=CHART_KINDS)
+    inputs = [*read.paths, *(lexicon or ()), *filter(None, (meta, corrected_by))]
+    kind = output_kind(output, inputs, also=CHART_KINDS)
     filters = Filters(types, senses, connectives, min_score, where)
     groups = Groups(lexicon) if lexicon else None
     counted = list(dict.fromkeys(map(str, of or ["connective"])))
     question = Question(counted, list(dict.fromkeys(by or ())), unit, suffixes, groups, cluster)
-    rates = Rates(count_relations(read, filters, question), reference)
-    write_count(rates, read.title, kind, output, top)
+    entries, unmatched = with_sheet(read, meta, meta_on)
+    if indices:
+        if any((of, by, corrected_by, width, methods, cluster, reference, top)):
+            raise DiscourseError(
+                "--indices gives each document a row with all its fields; leave out --of, --by, "
+                "--top and the options of tests and samples"
+            )
+        if kind in ("html", *CHART_KINDS):
+            raise DiscourseError(f"{output}: --indices writes a table, such as .xlsx or .csv")
+        write_indices(index_rows(entries, filters, question), output, unmatched)
+        return
+    checked = CheckedSample(stream_documents(corrected_by)) if corrected_by else None
+    tally = count_relations(entries, filters, question, checked)
+    tally.source_notes += unmatched
+    rates = Rates(tally, reference, width)
+    if output or not methods:
+        write_count(rates, read.title, kind, output, top)
+    if methods:
+        print(one_line(methods_paragraph(rates, language or ())))
+
+
+def sample(
+    sources: _Sources,
+    output: Annotated[Path, Option("--output", "-o", help="The sample, as a .jsonl file.")],
+    words: Annotated[
+        int, Option(min=1, help="How many in all, shared among the groups; characters in Chinese.")
+    ] = 4000,
+    by: Annotated[
+        list[str] | None, Option(help="Draw from each group of this field. Repeat it for more.")
+    ] = None,
+    seed: Annotated[
+        int | None, Option(help="The same seed draws the same sample.", show_default="0")
+    ] = None,
+    extend: Annotated[
+        Path | None, Option(help="A sample to enlarge to --words, keeping all its corrections.")
+    ] = None,
+    meta: _Meta = None,
+    meta_on: _MetaOn = None,
+    split: _Split = None,
+    data_dir: options.DataDir = None,
+    encoding: options.CorpusEncoding = None,
+) -> None:
+    """Draw random passages to check, with which `count` corrects the parser's figures.
+
+    \b
+    Example:
+      hf-discourse sample parsed.jsonl --words 4000 --by level --seed 1 -o sample.jsonl
+      hf-discourse view sample.jsonl
+      hf-discourse count parsed.jsonl --by level --of type --corrected-by corrected.jsonl
+    """
+    from hf_discourse.exploring import drawing
+    from hf_discourse.exploring.meta_sheet import with_sheet
+    from hf_discourse.exploring.output import tell
+    from hf_discourse.exploring.sources import Sources
+    from hf_discourse.formats.jsonl import read_documents
+    from hf_discourse.formats.output import write_documents
+    from hf_discourse.storage.files import check_not_input
+
+    read = Sources(sources, split, data_dir, encoding)
+    check_not_input(output, [*read.paths, *filter(None, (meta, extend))])
+    drawing.check_target(output)
+    entries, unmatched = with_sheet(read, meta, meta_on)
+    fields = list(dict.fromkeys(by)) if by else None
+    if extend:
+        records = drawing.enlarged_sample(entries, words, read_documents(extend), fields, seed)
+    else:
+        records = drawing.draw_sample(entries, words, fields or (), seed or 0)
+    write_documents(records, "jsonl", output)
+    tell(output, [*unmatched, *drawing.describe(records)])
 
 
 def search(

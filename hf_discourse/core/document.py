@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
-from hf_discourse.core.spans import Edit, Spans, apply_edits, format_spans
+from hf_discourse.core.spans import Edit, Span, Spans, apply_edits, format_spans
 from hf_discourse.errors import DiscourseError
 
 LONGEST_TEXT = 10_000_000
@@ -103,6 +103,10 @@ class Document:
     """The annotation convention that its relations follow, where that is known."""
     checked: bool = False
     """Whether a reader has marked all its relations as right."""
+    model: str | None = field(default=None, compare=False)
+    """The model that parsed it, as its name and a digest of its files."""
+    sample: Mapping[str, Any] | None = field(default=None, compare=False)
+    """How it was drawn, if it is a passage of a random sample."""
     _repr_html_: ClassVar[Callable[["Document"], str]]
     """How a notebook draws it. The package's root supplies this, as pages are a higher layer."""
 
@@ -118,6 +122,12 @@ class Document:
         if not self.unattached:
             return self.relations
         return tuple(sorted(self.relations + self.unattached, key=text_order))
+
+    @property
+    def passage(self) -> Span:
+        """All of the text, but in a sample's record, where the rest is context."""
+        start, end = self.sample["passage"] if self.sample else (0, len(self.text))
+        return start, end
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON Lines record of this document, which `formats.jsonl` reads back."""
@@ -138,6 +148,10 @@ class Document:
             record["layers"] = sorted(self.layers)
         if self.uncertain:
             record["uncertain"] = [list(span) for span in self.uncertain]
+        if self.model:
+            record["model"] = self.model
+        if self.sample:
+            record["sample"] = dict(self.sample)
         return record
 
     def to_rows(self) -> list[dict[str, Any]]:
@@ -199,6 +213,12 @@ def edit_document(document: Document, edits: Iterable[Edit]) -> Document:
 def text_order(relation: Relation) -> tuple[Spans, Spans]:
     """Sort key: where the connective is, or else where Arg2 starts."""
     return relation.connective or relation.arg2 or relation.arg1, relation.arg1
+
+
+def lies_in(relation: Relation, span: Span) -> bool:
+    """A relation belongs where its connective starts or, if it has none, where its Arg2 does."""
+    anchor = text_order(relation)[0]
+    return span[0] <= (anchor[0][0] if anchor else 0) < span[1]
 
 
 def check_length(document: Document, place: str | None = None) -> None:

@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 
 from rich.cells import cell_len, chop_cells
 
-from hf_discourse.exploring.count_notes import cautions, group_names, unit_note
+from hf_discourse.exploring.count_notes import cautions, group_names, sample_note, unit_note
 from hf_discourse.exploring.count_tables import share_title
 from hf_discourse.exploring.measures import PER, RateMeasure
 from hf_discourse.exploring.rates import Rates, Row
@@ -24,7 +24,8 @@ def draw_rates(rates: Rates, most_items: int, target: BinaryIO, kind: str) -> No
     """A line for each item. With more groups than markers, a line for each group's total."""
     question, names = rates.tally.question, group_names(rates)
     series: Series = {}
-    notes, measures = [unit_note(rates), rates.tally.filters.note, *cautions(rates)], rates.measures
+    notes = [unit_note(rates), sample_note(rates), rates.tally.filters.note, *cautions(rates)]
+    measures = rates.chief_measures
     if len(rates.keys) <= len(_MARKERS):
         items = rates.commonest(min(most_items, _MOST_LINES))[1:] or [0]
         lines = [", ".join(rates.labels[item]) for item in items]
@@ -90,11 +91,11 @@ def _draw_panel(axes: Any, measure: RateMeasure, series: Series, lines: int) -> 
 
 def _axis_title(rates: Rates, measure: RateMeasure) -> str:
     of = rates.tally.question.of
-    if measure.is_share:
-        return f"{share_title(of)}, %"
-    return (
-        f"{'Connectives' if 'connective' in of else 'Relations'} per {PER:,} {rates.grouping.unit}"
+    what = "Connectives" if "connective" in of else "Relations"
+    title = (
+        f"{share_title(of)}, %" if measure.is_share else f"{what} per {PER:,} {rates.grouping.unit}"
     )
+    return title + " (corrected)" * measure.is_corrected
 
 
 def _all(series: Series) -> list[tuple[int, Row]]:

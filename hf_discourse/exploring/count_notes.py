@@ -1,18 +1,17 @@
 """What the reader of a count must be told."""
 
+from collections.abc import Iterator
+
 from hf_discourse.exploring.filters import some
 from hf_discourse.exploring.inference import FEWEST_CLUSTERS
 from hf_discourse.exploring.measures import PER
+from hf_discourse.exploring.output import counted
 from hf_discourse.exploring.provenance import provenance
 from hf_discourse.exploring.rates import FEWEST_CASES, SIGNIFICANT, Rates
 from hf_discourse.exploring.sources import DOCUMENT
 from hf_discourse.formats.pages.rendering import short_names
 
 _MOST_DESCRIBED = 20
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1 and not noun.endswith('s'))}"
 
 
 def group_names(rates: Rates) -> dict[tuple[str, ...], str]:
@@ -34,7 +33,7 @@ def cautions(rates: Rates) -> list[str]:
     lacking = tally.clusters.lacking(cluster)
     layers, repeats = " or ".join(sorted(tally.question.layers)), tally.clusters.repeated_documents
     said = {
-        provenance(tally.statuses): True,
+        provenance(tally.statuses): not tally.sample,
         f"Left out, as their {layers} are not annotated: "
         f"{counted(tally.lacking_layer, 'document')}.": tally.lacking_layer,
         f"Counted again, with another's id and text: {counted(repeats, 'document')}.": repeats,
@@ -46,7 +45,46 @@ def cautions(rates: Rates) -> list[str]:
         f"In so large a table, only the {len(rates.studied) - 1:,} commonest items have intervals "
         "and tests.": rates.large_groups and len(rates.studied) < len(rates.items),
     }
-    return [note for note, holds in said.items() if note and holds]
+    found = [note for note, holds in said.items() if note and holds]
+    return [*tally.source_notes, *found, *_sample_cautions(rates)]
+
+
+def _sample_cautions(rates: Rates) -> Iterator[str]:
+    if not ((sample := rates.tally.sample) and (correction := rates.correction)):
+        return
+    if sample.out_of_order:
+        yield (
+            f"Not used, since an earlier one of their group is unchecked: "
+            f"{counted(sample.out_of_order, 'checked passage')}."
+        )
+    if sample.in_context:
+        yield f"Not counted, being in the context: {counted(sample.in_context, 'relation')}."
+    names = group_names(rates)
+    if few := [names[g.key] for g in rates.large_groups if not correction.has_intervals(g)]:
+        yield (
+            f"No corrected interval or test is given{f' for {some(few, 5)}' * any(few)}: they need "
+            f"checked passages of {counted(FEWEST_CLUSTERS, rates.grouping.cluster)}."
+        )
+
+
+def sample_note(rates: Rates) -> str:
+    if not (sample := rates.tally.sample):
+        return ""
+    checked = rates.tally.checked
+    length = f"{sum(each.length for each in checked):,} {rates.grouping.unit}"
+    left = f"; {sample.unchecked:,} more are unchecked" * bool(sample.unchecked)
+    return f"Corrected by {counted(len(checked), 'checked random passage')} of {length}{left}."
+
+
+def width_note(rates: Rates) -> str:
+    if not rates.correction:
+        return ""
+    if not rates.width:
+        return "--width W says how much more to check for intervals that are W wide."
+    return (
+        f"To check: about how many more {rates.grouping.unit} of that group would narrow the "
+        f"interval to {rates.width:g}; – where all of them would not. See `sample --extend`."
+    )
 
 
 def _too_few(rates: Rates) -> str:
@@ -70,14 +108,15 @@ def notes(rates: Rates, most_items: int | None = None) -> list[str]:
         sizes = [counted(group.clusters, grouping.cluster)] * (grouping.cluster != DOCUMENT)
         sizes += [counted(len(group.lengths), DOCUMENT), f"{group.length:,} {group.unit}."]
         found.append(f"{names[group.key]}: " * bool(group.key) + ", ".join(sizes))
+    found += [f"Model: {tally.model}." * bool(tally.model), sample_note(rates), width_note(rates)]
     if rates.reference:
         found.append(f"A difference is a group's figure less that of {names[rates.reference.key]}.")
-    if rates.reference in rates.large_groups:
-        tests = " and ".join(f"{len(rates.p_adjusted[m.name]):,} {m.name}s" for m in rates.measures)
-        found += [
-            f"* marks a finding: p is under {SIGNIFICANT} once adjusted for the tests of {tests}.",
-            f"An item with fewer than {FEWEST_CASES} cases in the two groups is not tested.",
-        ]
+    if rates.reference and rates.large_groups:
+        if tests := rates.tests:
+            found.append(
+                f"* marks a finding: p is under {SIGNIFICANT} once adjusted for testing {tests}."
+            )
+        found.append(f"An item with under {FEWEST_CASES} cases in the two groups is not tested.")
     if len(tally.question.of) > 1 and rates.large_groups:
         needed = counted(FEWEST_CLUSTERS, grouping.cluster)
         found.append(f"A share has an interval where its whole occurs in {needed} of the group.")

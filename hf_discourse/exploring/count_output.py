@@ -3,7 +3,7 @@
 import io
 from pathlib import Path
 
-from hf_discourse.exploring.count_notes import cautions, notes, unit_note
+from hf_discourse.exploring.count_notes import cautions, notes, sample_note, unit_note
 from hf_discourse.exploring.count_tables import records, shown_tables
 from hf_discourse.exploring.output import MOST_PAGE_ROWS, one_line, print_rows, tell, write_page
 from hf_discourse.exploring.rates import Rates
@@ -28,7 +28,7 @@ def write_count(rates: Rates, title: str, kind: str, target: Path | None, top: i
         _write_page(rates, title, target, top)
     else:
         write_table(target, (), records(rates, top or None))
-    tell(target, [unit_note(rates), *cautions(rates)])
+    tell(target, [unit_note(rates), sample_note(rates), *cautions(rates)])
 
 
 def chart(rates: Rates, kind: str = "svg", top: int | None = None) -> bytes:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from hf_discourse.exploring.count_notes import cautions
+from hf_discourse.exploring.corrected_measures import CorrectedRate
+from hf_discourse.exploring.count_notes import cautions, sample_note
 from hf_discourse.exploring.inference import Interval, log_likelihood, log_ratio
 from hf_discourse.exploring.measures import PER, RateMeasure
 from hf_discourse.exploring.rates import Figure, Rates, Row
@@ -12,11 +13,15 @@ _FIGURES = (
     *("low", "high", "difference", "difference_low", "difference_high"),
     *("p", "p_adjusted", "significant"),
 )
-_VALUES = {"rate": "per_1000", "share": "share"}
+_VALUES = {
+    **{"rate": "per_1000", "corrected": "corrected_per_1000"},
+    **{"share": "share", "corrected_share": "corrected_share"},
+}
 _TAKEN = {
     *("connective", "type", "sense", "level1", "level2", "level3", "count", "length", "unit"),
     *("documents", "in_documents", "cluster", "clusters", "reference", "log_ratio"),
-    *("log_likelihood", "filters", "model", "caution", *_FIGURES, *_VALUES.values()),
+    *("log_likelihood", "corrected_log_ratio", "checked_length", "more_to_check"),
+    *("filters", "model", "sample", "caution", *_FIGURES, *_VALUES.values()),
     *(f"{measure}_{name}" for measure in _VALUES for name in _FIGURES),
 }
 
@@ -33,7 +38,8 @@ def records(rates: Rates, most_items: int | None = None) -> Iterator[dict[str, A
     """Each row says how it was made, so that it can be pasted anywhere."""
     question = rates.tally.question
     by = [f"meta.{name}" if name in _TAKEN else name for name in question.by]
-    about = {"filters": rates.tally.filters.said, "caution": " ".join(cautions(rates))}
+    about = {"filters": rates.tally.filters.said, "model": rates.tally.model}
+    about |= {"sample": sample_note(rates), "caution": " ".join(cautions(rates))}
     about = {name: said for name, said in about.items() if said}
     for row in rates.rows(most_items):
         group = row.group
@@ -50,8 +56,20 @@ def records(rates: Rates, most_items: int | None = None) -> Iterator[dict[str, A
             score = log_likelihood(*sides) if sides and ratio is not None else None
             record |= {"reference": base and base.name, "log_ratio": _rounded(ratio)}
             record["log_likelihood"] = _rounded(score)
+        if rates.correction:
+            record |= _of_the_sample(rates, rates.correction, row)
         record |= {"documents": len(group.lengths), "in_documents": in_documents}
         yield record | {"cluster": rates.grouping.cluster, "clusters": group.clusters} | about
+
+
+def _of_the_sample(rates: Rates, correction: CorrectedRate, row: Row) -> dict[str, Any]:
+    columns: dict[str, Any] = {}
+    if rates.reference:
+        columns["corrected_log_ratio"] = _rounded(_log_ratio(rates, row, correction.name))
+    columns["checked_length"] = correction.checked_length(row.group)
+    if rates.width:
+        columns["more_to_check"] = row.figures[correction.name].more_to_check
+    return columns
 
 
 def _columns(measure: RateMeasure, figure: Figure, has_reference: bool) -> dict[str, Any]:
@@ -68,17 +86,20 @@ def _columns(measure: RateMeasure, figure: Figure, has_reference: bool) -> dict[
 
 
 def shown_tables(rates: Rates, most_items: int | None = None) -> list[Table]:
-    return [_shown_table(rates, measure, most_items) for measure in rates.measures]
+    return [_shown_table(rates, measure, most_items) for measure in rates.chief_measures]
 
 
 def _shown_table(rates: Rates, measure: RateMeasure, most_items: int | None) -> Table:
     of, by = rates.tally.question.of, rates.tally.question.by
     has_intervals = bool(rates.large_groups)
     has_tests = rates.reference in rates.large_groups
-    scale = 100 if measure.is_share else PER
+    scale, style = (100, ".1f") if measure.is_share else (PER, ".2f")
     header = [*map(str.capitalize, of), *by, "Count"]
     header += ["Share, %" if measure.is_share else f"Per {PER:,}"]
-    header += ["95% interval"] * has_intervals + ["Difference"] * bool(rates.reference)
+    values = ["share" if measure.is_share else "rate", *[measure.name] * measure.is_corrected]
+    has_width = bool(rates.width) and not measure.is_share
+    header += ["Corrected"] * measure.is_corrected + ["95% interval"] * has_intervals
+    header += ["To check"] * has_width + ["Difference"] * bool(rates.reference)
     header += ["Its interval", "p", "Adjusted p"] * has_tests
     has_ratio = bool(rates.reference) and not measure.is_share
     header += ["Log ratio"] * has_ratio
@@ -86,10 +107,11 @@ def _shown_table(rates: Rates, measure: RateMeasure, most_items: int | None) -> 
     def cells(row: Row) -> list[str]:
         figure = row.figures[measure.name]
         found = [*rates.labels[row.item], *row.group.key, f"{row.group.count(row.item):,}"]
-        found.append(_number(figure.value, scale, ".1f" if measure.is_share else ".2f"))
+        found += [_number(row.figures[name].value, scale, style) for name in values]
         found += [_between(figure.interval, scale)] * has_intervals
+        found += [_number(figure.more_to_check, 1, ",")] * has_width
         if rates.base_of(row.group):
-            found.append(_number(figure.difference, scale, "+.1f" if measure.is_share else "+.2f"))
+            found.append(_number(figure.difference, scale, f"+{style}"))
             adjusted = "* " * bool(figure.is_significant) + _p(figure.p_adjusted)
             found += [
                 _between(figure.difference_interval, scale),

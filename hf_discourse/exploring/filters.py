@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import islice
 
-from hf_discourse.core.document import TYPES, Relation, signal_type
+from hf_discourse.core.document import TYPES, Relation, lies_in, signal_type
 from hf_discourse.core.senses import LEVEL1, LEVEL2, LEVEL3
 from hf_discourse.errors import DiscourseError
 from hf_discourse.exploring.connectives import GAP, key_of, suffix_of
@@ -74,7 +74,9 @@ class Filters:
 
     def confident(self, entry: Entry) -> Sequence[Relation]:
         """A relation that a person made or checked is never doubtful."""
-        relations = entry.document.all_relations
+        relations: Sequence[Relation] = entry.document.all_relations
+        if entry.document.sample:
+            relations = [r for r in relations if lies_in(r, entry.document.passage)]
         if not self.min_score or entry.document.checked:
             return relations
         return [r for r in relations if r.score is None or r.score >= self.min_score]

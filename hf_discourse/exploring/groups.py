@@ -109,6 +109,7 @@ class Grouping:
         self.by_document = DOCUMENT in tally.question.by
         self.keys = list(tally.groups) if self.by_document else sorted(tally.groups, key=_natural)
         group_of, self._lengths, self._in_characters = np.asarray(tally.documents).reshape(-1, 3).T
+        self.documents, self.length = len(group_of), int(self._lengths.sum())
         self.unit = _unit(self._in_characters[self._lengths > 0])
         self.cluster, self._cluster_of = tally.clusters.chosen()
         pairs = np.unique(np.stack([group_of, self._cluster_of])[:, self._lengths > 0], axis=1)
@@ -117,7 +118,11 @@ class Grouping:
             zip(tally.groups, np.bincount(pairs[0], minlength=len(self.keys)).tolist(), strict=True)
         )
         cells = np.asarray(tally.cells).reshape(-1, 3)
-        self.totals = np.bincount(cells[:, 1], cells[:, 2], len(tally.items))
+        self.totals = np.bincount(cells[:, 1], cells[:, 2], len(tally.items)).astype(float)
+        unpredicted = self.totals == 0  # these are ranked by what the sample suggests
+        for passage in tally.checked:
+            for item, count in passage.gold.items():
+                self.totals[item] += unpredicted[item] * passage.weight * count
         self._cells = cells[np.lexsort((cells[:, 1], group_of[cells[:, 0]]))]
         self._documents = np.argsort(group_of, kind="stable")
         numbers = np.arange(len(self.keys) + 1)

@@ -6,6 +6,7 @@ from typing import Literal
 
 Unit = Literal["auto", "words", "characters"]
 _WORD = re.compile(r"[^\W_]\S*")
+_LETTER = re.compile(r"[^\W_]")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 # Thai, Lao, Myanmar, Khmer, kana and Han.
 _UNSPACED = re.compile(
@@ -20,6 +21,11 @@ def length_of(text: str, unit: Unit) -> tuple[int, str]:
     if unit == "words" or (unit == "auto" and not _is_unspaced(text)):
         return words, "words"
     return len(_NOT_LETTERS.sub("", unicodedata.normalize("NFC", text))), "characters"
+
+
+def unit_starts(text: str, unit: str) -> list[int]:
+    """Where each word, or each character, begins."""
+    return [match.start() for match in (_WORD if unit == "words" else _LETTER).finditer(text)]
 
 
 def _is_unspaced(text: str) -> bool:

@@ -21,7 +21,7 @@ Families = Mapping[int, Sequence[int]]
 class RateMeasure:
     """Occurrences in one word or character."""
 
-    name, is_share = "rate", False
+    name, is_share, is_corrected = "rate", False, False
 
     def value(self, group: Group, item: int) -> float | None:
         return group.count(item) / group.length if group.length else None

@@ -37,6 +37,10 @@ def output_kind(target: Path | None, inputs: Iterable[Path], also: Sequence[str]
         raise DiscourseError(f"{target}: end the name in {suffixes} or .html") from None
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1 and not noun.endswith('s'))}"
+
+
 def one_line(text: str) -> str:
     return text if text.isprintable() else printable(" ".join(text.split()))
 

@@ -6,11 +6,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hf_discourse.errors import DiscourseError
+from hf_discourse.exploring.corrected_measures import CorrectedRate, CorrectedShare
 from hf_discourse.exploring.counting import Tally
 from hf_discourse.exploring.filters import some
 from hf_discourse.exploring.groups import Group, Grouping, Overlap
 from hf_discourse.exploring.inference import FEWEST_CLUSTERS, Difference, Interval, adjusted
-from hf_discourse.exploring.measures import RateMeasure, ShareMeasure
+from hf_discourse.exploring.measures import PER, RateMeasure, ShareMeasure
+from hf_discourse.exploring.output import counted
+from hf_discourse.exploring.prediction_powered import CorrectedEstimate
 from hf_discourse.exploring.sources import field_text
 
 FEWEST_CASES = 5
@@ -28,6 +31,7 @@ class Figure(NamedTuple):
     difference_interval: Interval | None = None
     p: float | None = None
     p_adjusted: float | None = None
+    more_to_check: int | None = None
 
     @property
     def is_significant(self) -> bool | None:
@@ -44,7 +48,13 @@ class Row(NamedTuple):
 class Rates:
     """Groups are in natural order, and items the most frequent first."""
 
-    def __init__(self, tally: Tally, reference: str | None = None) -> None:
+    def __init__(
+        self, tally: Tally, reference: str | None = None, width: float | None = None
+    ) -> None:
+        """`width` is that wanted of a corrected rate's interval, per 1,000."""
+        if width is not None and not (tally.sample and width > 0):
+            raise DiscourseError("--width takes a number above 0, and needs --corrected-by")
+        self.width = width
         self.tally, self.labels, self.grouping = tally, tally.labels(), Grouping(tally)
         self.keys = self.grouping.keys
         totals = self.grouping.totals.tolist()
@@ -52,9 +62,16 @@ class Rates:
         self._families: dict[int, list[int]] = defaultdict(list)
         for item in self.items:
             self._families[self.grouping.family_of[item]].append(item)
-        self.measures = [RateMeasure()]
+        self.measures: list[RateMeasure] = [RateMeasure()]
         if len(tally.question.of) > 1:
             self.measures.append(ShareMeasure(self._families))
+        self.chief_measures = self.measures[:]
+        """Those that are printed and charted: the corrected ones, if there are any."""
+        self.correction = CorrectedRate(tally.checked) if tally.sample else None
+        if self.correction:
+            share = CorrectedShare(self.correction, self._families)
+            self.chief_measures = [self.correction, share][: len(self.measures)]
+            self.measures += self.chief_measures
         large = [key for key in self.keys if self.grouping.clusters_of[key] >= FEWEST_CLUSTERS]
         self._kept = {key: self.grouping.group(key) for key in large}
         self.large_groups = list(self._kept.values())
@@ -104,14 +121,20 @@ class Rates:
             found[measure.name] = dict(zip(tests, adjusted(list(tests.values())), strict=True))
         return found
 
+    @property
+    def tests(self) -> str:
+        """How many were made, as in `12 rates and 1 share`."""
+        made = ((len(self.p_adjusted[m.name]), m.is_share) for m in self.chief_measures)
+        return " and ".join(counted(n, "share" if share else "rate") for n, share in made if n)
+
     def _is_tested(self, measure: RateMeasure, group: Group, item: int) -> bool:
         base = self.base_of(group)
         return bool(base and measure.cases(group, item) + measure.cases(base, item) >= FEWEST_CASES)
 
     def _figure(self, measure: RateMeasure, group: Group, item: int) -> Figure:
-        if group.clusters >= FEWEST_CLUSTERS and item in self.studied:  # noqa: SIM102
-            if figure := self._inference(measure, item).get(group):
-                return figure._replace(p_adjusted=self.p_adjusted[measure.name].get((group, item)))
+        is_studied = group.clusters >= FEWEST_CLUSTERS and item in self.studied
+        if is_studied and (figure := self._inference(measure, item).get(group)):
+            return figure._replace(p_adjusted=self.p_adjusted[measure.name].get((group, item)))
         return self._bare(measure, group, item)
 
     def _bare(self, measure: RateMeasure, group: Group, item: int) -> Figure:
@@ -126,6 +149,8 @@ class Rates:
         estimates = measure.estimates(self.large_groups, item)
         for group, own in estimates.items():
             figure = self._bare(measure, group, item)._replace(interval=own.interval)
+            if self.width and isinstance(own, CorrectedEstimate) and not own.is_share:
+                figure = figure._replace(more_to_check=own.more_to_check(self.width / PER))
             if (base := self.base_of(group)) and (other := estimates.get(base)):
                 covariance = self._overlaps[group].covariance(own.influence, other.influence)
                 difference = Difference(own, other, covariance)

@@ -12,6 +12,7 @@ from typing import Any
 from hf_discourse.core.document import Document, Relation
 from hf_discourse.corpora.split_names import file_split
 from hf_discourse.errors import DiscourseError, remark
+from hf_discourse.exploring.lengths import Unit, length_of
 from hf_discourse.formats.jsonl import stream_documents
 from hf_discourse.formats.tables.reading import TABLE_SUFFIXES
 from hf_discourse.storage.shard_folders import check_shards
@@ -23,6 +24,8 @@ PREDICTED, MODEL_LABELLED = "uncorrected prediction", "model-labelled"
 _NOT_RECORDS = {*TABLE_SUFFIXES, ".html", ".htm", ".txt", ".md", ".docx", ".pdf"}
 _OTHER_CORPORA = (".json", ".conllu", ".tok", ".rels")
 _TURKISH_LETTER = re.compile("[ıİğĞşŞ]")
+_HAN, _KANA = re.compile("[\u4e00-\u9fff]"), re.compile("[\u3041-\u30ff]")
+_ENGLISH = re.compile(r"(?i)\b(?:the|and|of|that|it|with|you|they|are|this|have)\b")
 _SAMPLED, _LETTERS_PER_TURKISH_ONE = 2000, 80  # Turkish prose has one in 15 characters
 
 
@@ -52,6 +55,22 @@ class Entry:
             return self.language == "tr"
         start = unicodedata.normalize("NFC", self.document.text[:_SAMPLED])
         return _LETTERS_PER_TURKISH_ONE * len(_TURKISH_LETTER.findall(start)) > len(start)
+
+    @property
+    def likely_language(self) -> str | None:
+        """As declared, or else as it looks. Only three languages are known by their looks."""
+        if self.language not in (None, "multilingual"):
+            return self.language
+        start = self.document.text[:_SAMPLED]
+        if self.is_turkish:
+            return "tr"
+        if len(_HAN.findall(start)) > len(start.split()) / 2 and not _KANA.search(start):
+            return "zh"
+        return "en" if 12 * len(_ENGLISH.findall(start)) > len(start.split()) else None
+
+    def length(self, unit: Unit) -> tuple[int, str]:
+        """A sample's context is not counted."""
+        return length_of(self.document.text[slice(*self.document.passage)], unit)
 
     def status(self, relation: Relation) -> str:
         """Who answers for a relation. Only a parser gives scores."""

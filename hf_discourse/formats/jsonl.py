@@ -68,6 +68,10 @@ def from_record(record: dict[str, Any]) -> Document:
         raise ValueError('expected an object under "meta"')
     if not isinstance(record.get("convention"), str | None):
         raise ValueError('expected a string under "convention"')
+    # Other programs' records may use these two names for something else.
+    model, sample = record.get("model"), record.get("sample")
+    if sample := sample if isinstance(sample, dict) and "passage" in sample else None:
+        _spans([sample["passage"]], "the sample's passage", len(record["text"]))
     return Document(
         record["id"],
         record["text"],
@@ -78,6 +82,8 @@ def from_record(record: dict[str, Any]) -> Document:
         meta,
         record.get("convention"),
         _flag(record, "checked"),
+        model if isinstance(model, str) else None,
+        sample,
     )
 
 

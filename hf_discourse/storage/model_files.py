@@ -1,5 +1,6 @@
 """The names of a model's files."""
 
+import hashlib
 from pathlib import Path
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
@@ -33,3 +34,16 @@ def local_folder(name: str | Path | None) -> Path:
     """A bundled model's name stands for its folder, unless one of the user's has that name."""
     path = Path(name or BUNDLED).expanduser()
     return BUNDLED_MODELS.get(name, path) if isinstance(name, str) and not path.is_dir() else path
+
+
+def model_label(folder: Path) -> str:
+    """What a record says of its model: a name that is no path, and a digest as its version."""
+    digest = hashlib.sha256()
+    for name in (CONFIG, COMPACT_CONFIG, METRICS, HEADS_FILE):
+        if (folder / name).is_file():
+            digest.update((folder / name).read_bytes())
+    folder = folder.resolve()
+    names = {path.resolve(): name for name, path in BUNDLED_MODELS.items()}
+    if folder.parent.name == "snapshots":  # in the Hub's cache
+        names[folder] = folder.parent.parent.name.removeprefix("models--").replace("--", "/")
+    return f"{names.get(folder, folder.name)}@{digest.hexdigest()[:8]}"
