@@ -127,3 +127,18 @@ def notes(rates: Rates, most_items: int | None = None) -> list[str]:
     if most_items is not None and most_items < (items := len(rates.items) - 1):
         found.append(f"These are the {most_items} commonest of {items:,}; see --top.")
     return list(filter(None, found))
+
+
+def how_to_read(rates: Rates) -> list[str]:
+    has_tests, cluster = rates.reference and rates.large_groups, rates.grouping.cluster
+    said = {
+        "(all) is the total. A rate allows for the length of the texts; a count does not.": True,
+        "Corrected is the estimate of what a person would have found in all the text. The columns "
+        "after it are of that estimate, and those before it of the parse.": rates.correction,
+        f"The 95% interval is where the figure probably lies for other {cluster}s like "
+        "these.": rates.large_groups,
+        "A difference whose interval includes 0 may be chance. Of many rows, some have a small p "
+        "by chance, so go by the adjusted p.": has_tests,
+        "A log ratio of +1 is twice as often, and -1 half as often.": rates.reference,
+    }
+    return [line for line, holds in said.items() if holds]

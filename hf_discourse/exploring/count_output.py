@@ -3,7 +3,7 @@
 import io
 from pathlib import Path
 
-from hf_discourse.exploring.count_notes import cautions, notes, sample_note, unit_note
+from hf_discourse.exploring.count_notes import cautions, how_to_read, notes, sample_note, unit_note
 from hf_discourse.exploring.count_tables import records, shown_tables
 from hf_discourse.exploring.output import MOST_PAGE_ROWS, one_line, print_rows, tell, write_page
 from hf_discourse.exploring.rates import Rates
@@ -50,11 +50,6 @@ def _print(rates: Rates, most: int | None) -> None:
 
 def _write_page(rates: Rates, title: str, target: Path, top: int | None) -> None:
     most = min(top or MOST_PAGE_ROWS, max(0, MOST_PAGE_ROWS // len(rates.keys) - 1))
-    names = short_names(value for key in rates.keys for value in key)
-    tables = [
-        table._replace(rows=([names.get(cell, cell) for cell in row] for row in table.rows))
-        for table in shown_tables(rates, most)
-    ]
     write_page(
         target,
         "count",
@@ -62,5 +57,7 @@ def _write_page(rates: Rates, title: str, target: Path, top: int | None) -> None
         caution=" ".join(cautions(rates)),
         notes=notes(rates, most),
         chart=chart(rates, "svg", top).decode(),
-        tables=tables,
+        reading=how_to_read(rates),
+        tables=shown_tables(rates, most),
+        short=short_names(value for key in rates.keys for value in key),
     )

@@ -68,6 +68,7 @@ def _entry(document: Document, name: str) -> dict[str, Any]:
         # The page never parses these keys, since JavaScript would round a long number in `meta`.
         "fixed": json.dumps({k: v for k, v in record.items() if k != "text"}, ensure_ascii=False),
         "text": document.text,
+        "passage": document.passage if document.sample else None,
         "layers": sorted(document.layers),
         "relations": relations,
         "checked": document.checked,

@@ -6,6 +6,7 @@ import {
   anchorOf,
   describe,
   inTextOrder,
+  isContext,
   isDoubtful,
   level1Of,
   problemOf,
@@ -45,10 +46,14 @@ function markHandles(doc, relation, handles, ordinal) {
 
 function draw(doc) {
   const cuts = doc.relations.flatMap((r) => [anchorOf(r), ...spansOf(r).flat()]);
+  cuts.push(...(doc.passage ?? []));
   const edges = [...new Set([0, characters(doc).length, ...cuts])].sort((a, b) => a - b);
   const segments = edges.map((start, index) =>
     element("span", { className: "segment" }, slice(doc, start, edges[index + 1] ?? start)),
   );
+  segments.forEach((segment, index) => {
+    segment.classList.toggle("context", isContext(doc, edges[index]));
+  });
   const places = new Map(edges.map((edge, index) => [edge, index]));
   doc.drawn = { relations: doc.relations, edges, segments, places, handles: new Map() };
   const drawing = document.createDocumentFragment();

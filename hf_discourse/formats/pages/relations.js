@@ -19,6 +19,10 @@ export function anchorOf(relation) {
   return (relation.connective[0] ?? relation.arg2[0] ?? relation.arg1[0] ?? [relation.at ?? 0])[0];
 }
 
+/** A sample's passage has context on either side, whose relations belong to other passages. */
+export const isContext = ({ passage }, place) =>
+  Boolean(passage) && (place < passage[0] || place >= passage[1]);
+
 /** At one place, a label stands before a connective. */
 export const placeOf = (relation) => anchorOf(relation) + (relation.connective.length ? 0.5 : 0);
 
@@ -67,6 +71,9 @@ export function problemOf(doc, relation) {
     has("senses") && !scheme.senseless.includes(type) && !senses.length && "a sense",
   ].filter(Boolean);
   if (lacks.length) return `It needs ${new Intl.ListFormat("en-GB").format(lacks)}.`;
+  if (isContext(doc, anchorOf(relation))) {
+    return `Its ${connective.length ? "connective" : "Arg2"} starts in the context, so delete it.`;
+  }
   if (overlap(arg1, arg2)) return "Arg1 and Arg2 overlap.";
   const content = (r) => JSON.stringify([r.type, r.connective, r.arg1, r.arg2, r.senses]);
   const isTwin = (other) =>

@@ -7,7 +7,7 @@ function sortKey(line, heading) {
   const cell = (line.rows?.[0] ?? line).cells[heading.cellIndex];
   const text = (line.dataset[heading.dataset.key] ?? cell.textContent).trim();
   if (text === "" || text === "–") return null;
-  const figure = /^<?([-+]?[\d,]*\.?\d+)(?: to .*)?$/.exec(text);
+  const figure = /^[*< ]*([-+]?[\d,]*\.?\d+)(?: to .*)?$/.exec(text);
   return figure ? Number(figure[1].replaceAll(",", "")) : text;
 }
 
