@@ -14,6 +14,7 @@ _APOSTROPHE = regex.compile(r"(?<=\w)['’](?=\w)")
 _STRAIGHT_OPENER = regex.compile(r"""(?<![\w.,!?)。，！？])["'](?=\S)""")
 _SIGN_BEFORE = regex.compile(r"(?<=[@#]|[%％§](?=[0-9])|\S[ (][-−](?=[0-9]))")
 _SIGN_AFTER = regex.compile(r"(?<=[0-9]) ?[%％‰](?![0-9])|(?<=\p{L})#(?!\w)")
+_ELISION = regex.compile(r"(?i)(?<=\b[sd]|qu|ch)['’](?=[aeiouyhàâéèêîôû])")
 _REACH = 4
 
 
@@ -28,6 +29,11 @@ def tidy_arguments(text: str, arg1: Spans, arg2: Spans) -> tuple[Spans, Spans]:
     first = tidy(text, arg1)
     second = tidy(text, arg2)
     return first, trim(text, arg2) if overlap(first, second) else second
+
+
+def tidy_connective(text: str, spans: Iterable[Span]) -> Spans:
+    """Trim spans, but keep the apostrophe of an elided word, as in French *s'il*."""
+    return tuple((start, end + bool(_ELISION.match(text, end))) for start, end in trim(text, spans))
 
 
 def _signed(text: str, start: int, end: int) -> Span:

@@ -67,7 +67,7 @@ def _connective_rows(document: Document) -> Iterator[Row]:
     unwrapped = regex.sub(
         r"\n\s*", lambda m: " " + m[0][1:] if m[0].count("\n") == 1 else m[0], text
     )
-    found = sentence_starts(unwrapped, mended=False)  # so that rows stay as they were released
+    found = sentence_starts(unwrapped)
     within = {offset for start, end, _ in tagged for offset in range(start + 1, end)}
     starts = [start for start in found if start not in within]
     sentences = groupby(tokens, key=lambda token: bisect_right(starts, token[0]))

@@ -36,9 +36,13 @@ class Anchors:
     """(anchor,) an index into `ANCHOR_KINDS`."""
     pieces: Tensor
     """(anchor, length) true on the connective, or on the site's one piece."""
+    crosses: Tensor
+    """(anchor,) whether its arguments may run over a paragraph break."""
 
     def __getitem__(self, chosen: Tensor) -> "Anchors":
-        return Anchors(self.rows[chosen], self.kinds[chosen], self.pieces[chosen])
+        return Anchors(
+            self.rows[chosen], self.kinds[chosen], self.pieces[chosen], self.crosses[chosen]
+        )
 
     @property
     def first(self) -> Tensor:
@@ -80,11 +84,9 @@ class PairScorer(nn.Module):
 
 
 class ArgumentHead(nn.Module):
-    """With `is_format3`, an Arg2 with no Arg1 is scored whole too, and `_misfits` are ruled out."""
-
-    def __init__(self, width: int, is_format3: bool = False) -> None:
+    def __init__(self, width: int) -> None:
         super().__init__()
-        self._is_format3, self.candidates = is_format3, CANDIDATES
+        self.candidates = CANDIDATES
         inner = width * 3 // 4
         self.edges = nn.Linear(width, 2)
         nn.init.constant_(self.edges.bias, -2.5)
@@ -125,7 +127,7 @@ class ArgumentHead(nn.Module):
     def loss(self, features: Tensor, cues: Tensor, anchors: Anchors, gold: Tensor) -> Tensor:
         """`gold` is (anchor, pointer). Arg1's are -1 where the window does not hold it."""
         pointer_logits, _, both, lone = self._score(features, cues, anchors, gold)
-        joint = torch.cat([both, lone if self._is_format3 else lone[:, -1:]], dim=1)
+        joint = torch.cat([both, lone], dim=1)
         # Gold pieces are each pointer's first candidate, so the gold combination is the first.
         target = torch.where(gold[:, 0] >= 0, 0, both.shape[1])
         possible = joint.gather(1, target[:, None]).squeeze(1) > FORBIDDEN / 2
@@ -133,24 +135,18 @@ class ArgumentHead(nn.Module):
         alone = cross_entropy(pointer_logits[known], gold[known], reduction="sum")
         return cross_entropy(joint[possible], target[possible], reduction="sum") + alone / 3
 
-    def decode(
-        self, features: Tensor, cues: Tensor, anchors: Anchors, may_lack_arg1: Tensor
-    ) -> tuple[Tensor, Tensor]:
+    def decode(self, features: Tensor, cues: Tensor, anchors: Anchors) -> tuple[Tensor, Tensor]:
         """Inclusive pointers (anchor, 4) and their probability, which is 0 where none will do.
 
         Where a connective has no Arg1, that argument's pointers are -1.
         """
         _, candidates, both, lone = self._score(features, cues, anchors, None)
         count = int(candidates.shape[2])
-        if not self._is_format3:  # its one logit for "no Arg1" is shared among the Arg2s
-            ordered = lone[:, :-1] > FORBIDDEN / 2
-            lone = (lone[:, :-1].log_softmax(dim=1) + lone[:, -1:]).masked_fill(~ordered, FORBIDDEN)
         top, best = both.max(dim=1)
         lone_top, lone_best = lone.max(dim=1)
         highest = torch.maximum(top, lone_top)
         with_arg1, without = ((part - highest[:, None]).exp().sum(dim=1) for part in (both, lone))
-        lacking = may_lack_arg1 & (without > with_arg1)
-        lacking = lacking | ((top < FORBIDDEN / 2) & (anchors.kinds != SITE))
+        lacking = ((without > with_arg1) | (top < FORBIDDEN / 2)) & (anchors.kinds != SITE)
         top, best = torch.where(lacking, lone_top, top), torch.where(lacking, lone_best, best)
         chosen = torch.stack([best // count ** (3 - pointer) % count for pointer in range(4)], 1)
         pointers = candidates.gather(2, chosen[..., None])[..., 0]
@@ -161,10 +157,7 @@ class ArgumentHead(nn.Module):
     def _score(
         self, features: Tensor, cues: Tensor, anchors: Anchors, gold: Tensor | None
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """Pointer logits, candidates (anchor, 4, k), and logits with an Arg1 (k**4) and without.
-
-        Before format 3, the latter end with one more: the logit of having no Arg1 at all.
-        """
+        """Pointer logits, candidates (anchor, 4, k), and logits with an Arg1 (k**4) and without."""
         rows, first, last = anchors.rows, anchors.first, anchors.last
         allowed = allowed_pointers(cues, anchors)
         each = torch.arange(rows.shape[0], device=rows.device)
@@ -200,9 +193,6 @@ class ArgumentHead(nn.Module):
             joint = joint + _spread(scores[pair], *pair)
         lone = own[:, _START2, :, None] + own[:, _END2, None] + scores[_START2, _END2]
         disordered = candidates[:, _START2, :, None] > candidates[:, _END2, None]
-        if not self._is_format3:
-            lone = lone.masked_fill(disordered, FORBIDDEN).flatten(1)
-            return logits, candidates, joint.flatten(1), torch.cat([lone, layout[:, 3:]], dim=1)
         misfits, misfit_arg2 = _misfits(candidates, cues[rows], anchors)
         barred = disordered | misfit_arg2 | (anchors.kinds == SITE)[:, None, None]
         lone = (lone + _LONE_SCALE * layout[:, 3, None, None]).masked_fill(barred, FORBIDDEN)
@@ -212,7 +202,7 @@ class ArgumentHead(nn.Module):
 def _misfits(candidates: Tensor, cues: Tensor, anchors: Anchors) -> tuple[Tensor, Tensor]:
     """The combinations, and the Arg2s, that run over a line, run backward or miss a converb."""
     lines = cues[..., Cue.PARAGRAPH_START].long().cumsum(dim=1).gather(1, candidates.flatten(1))
-    lines = lines.view_as(candidates)
+    lines = lines.view_as(candidates) * (~anchors.crosses).long()[:, None, None]
     arg1, arg2 = (lines[:, a, :, None] != lines[:, b, None] for a, b in _PAIRS[:2])
     first, last = anchors.first[:, None, None], anchors.last[:, None, None]
     misses = (candidates[:, _START2, :, None] > last) | (candidates[:, _END2, None] < first)

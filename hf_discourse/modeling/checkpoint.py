@@ -31,7 +31,7 @@ def load_model(name: str | Path | None = None, revision: str | None = None) -> D
     """The bundled model, a folder, or a Hub id."""
     folder, settings = fetch_model(name, revision)
     if (folder / CONFIG).is_file():
-        stock, tokenizer = load_stock(folder, new_tagger=bool(settings.conventions))
+        stock, tokenizer = load_stock(folder, new_tagger=True)
     else:
         stock, tokenizer = load_encoder(
             settings.base_model, settings.base_revision, settings.base_layers

@@ -17,7 +17,7 @@ from transformers.utils import logging
 from hf_discourse.errors import DiscourseError, first_line
 from hf_discourse.storage.fetching import find_encoder, has_tokenizer
 from hf_discourse.storage.model_settings import TAGS
-from hf_discourse.text.pieces import isolate_han
+from hf_discourse.text.pieces import part_unspaced_words
 
 _LONGEST_INPUT = 512
 
@@ -41,7 +41,7 @@ def load_encoder(
     """A pretrained encoder, or its lowest `layers`, under a new tagger; and its tokenizer."""
     folder = find_encoder(name, revision)
     stock, tokenizer = load_stock(folder, new_tagger=True, layers=layers)
-    isolate_han(tokenizer.backend_tokenizer)
+    part_unspaced_words(tokenizer.backend_tokenizer)
     special = {key: str(token) for key, token in tokenizer.special_tokens_map.items()}
     special.setdefault("pad_token", tokenizer.eos_token)
     # The encoder's own tokenizer class would drop the Han rule when it is loaded again.

@@ -13,10 +13,17 @@ from torchcrf import CRF
 
 from hf_discourse.errors import DiscourseError, first_line
 from hf_discourse.modeling.arguments import Anchors, ArgumentHead
-from hf_discourse.modeling.relations import DirectionHead, RelationPooler, SenseHead, TypeHead
+from hf_discourse.modeling.relations import (
+    DirectionHead,
+    RelationPooler,
+    SenseHead,
+    TypeHead,
+    summarise,
+)
 from hf_discourse.modeling.runnable import FORBIDDEN
 from hf_discourse.storage.model_files import HEADS_FILE
 from hf_discourse.storage.model_settings import BEGIN_TAG, SENSE_TAGS, TAGS, Settings
+from hf_discourse.storage.older_models import upgraded_weights
 from hf_discourse.text.pieces import Cue
 
 _RECURRENT = {"bilstm": nn.LSTM, "bigru": nn.GRU}
@@ -35,6 +42,8 @@ class Reading:
     mask: Tensor
     conventions: Tensor
     """(batch,) an index into the model's conventions."""
+    middle: Tensor
+    """The encoder's own states at the layer that the linear implicit head reads."""
 
 
 class Neighbourhood(nn.Module):
@@ -47,7 +56,7 @@ class Neighbourhood(nn.Module):
         self.mix = nn.Linear(3 * width, width)
         self.norm = nn.LayerNorm(width)
 
-    def forward(self, states: Tensor, cues: Tensor, mask: Tensor, told: Tensor | int = 0) -> Tensor:
+    def forward(self, states: Tensor, cues: Tensor, mask: Tensor, told: Tensor) -> Tensor:
         own = gelu(self.project(states) + self.cues(cues.float()) + told) * mask[..., None]
         padded = nn.functional.pad(own, (0, 0, 1, 1))
         mixed = self.mix(torch.cat([padded[:, :-2], own, padded[:, 2:]], dim=-1))
@@ -96,7 +105,7 @@ class Heads(nn.Module):
     def __init__(self, encoder_width: int, settings: Settings) -> None:
         super().__init__()
         self.names = frozenset(settings.heads)
-        self.linear_implicit = settings.linear_implicit
+        self.linear_share = settings.linear_share
         self.tagger, self.reads_passages = settings.tagger, settings.unit == "passage"
         width = settings.width
         # A few of XLM-R's dimensions dwarf the rest; heads learn far faster once they do not.
@@ -111,7 +120,7 @@ class Heads(nn.Module):
             self.site = nn.Linear(width, 1)
             nn.init.constant_(self.site.bias, -3.5)
         if "argument" in self.names:
-            self.argument = ArgumentHead(width, bool(settings.conventions))
+            self.argument = ArgumentHead(width)
         pooled = encoder_width if self.reads_passages else 2 * width
         if self.names & {"type", "explicit_sense", "implicit_sense"} and not self.reads_passages:
             self.pooler = RelationPooler(encoder_width, width)
@@ -120,16 +129,13 @@ class Heads(nn.Module):
         if "explicit_sense" in self.names:
             self.explicit_sense = SenseHead(pooled, settings.senses)
         if "implicit_sense" in self.names:
-            reads = 4 * encoder_width if self.linear_implicit else pooled
-            self.implicit_sense = SenseHead(reads, settings.senses)
-        self.knows_conventions = bool(settings.conventions)
-        if self.knows_conventions:
-            self._add_format3(encoder_width, width, pooled, len(settings.conventions))
-
-    def _add_format3(self, encoder_width: int, width: int, pooled: int, conventions: int) -> None:
-        self.conventions = Conventions(conventions, encoder_width, width, pooled)
+            self.implicit_sense = SenseHead(pooled, settings.senses)
+        if self.linear_share:
+            self.implicit_linear = SenseHead(4 * encoder_width, settings.senses)
+        self.conventions = Conventions(len(settings.conventions), encoder_width, width, pooled)
         self.tags_seen = nn.Linear(len(TAGS), width, bias=False)
         self.stays_inside = nn.Linear(2 * width, 1)
+        self.inside_bias = nn.Parameter(torch.zeros(len(BEGIN_TAG)))
         self.arg2_first = nn.Parameter(torch.zeros(pooled))
         self.direction = DirectionHead(pooled)
         self.sense_tags = nn.Linear(encoder_width, len(SENSE_TAGS))
@@ -152,39 +158,37 @@ class Heads(nn.Module):
     def load(self, folder: Path) -> None:
         weights = read_weights(folder / HEADS_FILE)
         try:
-            self.load_state_dict(weights)
-        except RuntimeError:
+            self.load_state_dict(upgraded_weights(weights, self.state_dict()))
+        except (RuntimeError, KeyError):
             raise DiscourseError(f"{folder / HEADS_FILE}: belongs to another model") from None
 
     def read(
         self,
         hidden: Tensor,
+        middle: Tensor,
         cues: Tensor,
         attention_mask: Tensor,
-        conventions: Tensor | None = None,
+        conventions: Tensor,
     ) -> Reading:
         mask = attention_mask.bool()
-        conventions = torch.zeros_like(mask[:, 0]).long() if conventions is None else conventions
         states = self.dropout((hidden.float() - self.mean) / self.deviation)
-        tags = states.new_zeros(*mask.shape, len(TAGS))
+        tags = self.conventions.tags(states, conventions)
         if "connective" in self.names:
             is_recurrent = self.tagger in _RECURRENT
-            tags = self.connective(self.recurrent(states, mask) if is_recurrent else states)
+            tags = tags + self.connective(self.recurrent(states, mask) if is_recurrent else states)
         features = states
-        told: Tensor | int = 0
-        if self.knows_conventions:
-            tags = tags + self.conventions.tags(states, conventions)
+        if self.names & {"site", "argument"}:
             # Sites and arguments see the connectives, so that a gap does not get two relations.
             told = self.tags_seen(tags.detach().softmax(dim=-1))
             told = told + self.conventions.pieces(conventions)[:, None]
-        if self.names & {"site", "argument"}:
             features = self.neighbourhood(states, cues, mask, told)
-        return Reading(states, tags, features, cues, mask, conventions)
+        return Reading(states, tags, features, cues, mask, conventions, middle.float())
 
-    def inside_logits(self, reading: Reading, anchors: Anchors) -> Tensor:
+    def inside_logits(self, reading: Reading, anchors: Anchors, is_altlex: Tensor) -> Tensor:
         """Whether each connective stays inside its Arg2, as a converb does."""
         ends = [reading.features[anchors.rows, end] for end in (anchors.first, anchors.last)]
-        return self.stays_inside(torch.cat(ends, dim=-1)).squeeze(-1)
+        own = self.stays_inside(torch.cat(ends, dim=-1)).squeeze(-1)
+        return own + self.inside_bias[is_altlex.long()]
 
     def pool(
         self, reading: Reading, rows: Tensor, pointers: Tensor, connective: Tensor
@@ -192,11 +196,19 @@ class Heads(nn.Module):
         if self.reads_passages:
             return reading.states[rows, 0], reading.states[rows, 0]
         words = reading.cues[..., Cue.WORD]
-        told: Tensor | int = 0
-        if self.knows_conventions:
-            told = self.conventions.relations(reading.conventions[rows])
-            told = told + self.arg2_first * (pointers[:, 2:3] < pointers[:, 1:2])
+        told = self.conventions.relations(reading.conventions[rows])
+        told = told + self.arg2_first * (pointers[:, 2:3] < pointers[:, 1:2])
         return self.pooler(reading.states, reading.tags, words, rows, pointers, connective, told)
+
+    def implicit_scores(
+        self, reading: Reading, rows: Tensor, pointers: Tensor, pooled: Tensor
+    ) -> Tensor:
+        """Log-probabilities: the joint head's, in a geometric mean with the linear head's."""
+        joint = self.implicit_sense(pooled)
+        if not self.linear_share:
+            return joint
+        linear = self.implicit_linear(summarise(reading.middle, rows, pointers))
+        return (joint + self.linear_share * (linear - joint)).log_softmax(dim=-1)
 
     def stock_classifier(self, senses: bool = False) -> dict[str, Tensor]:
         """A tagging layer with the standardisation folded in, for the stock model."""

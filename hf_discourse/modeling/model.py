@@ -15,6 +15,9 @@ from hf_discourse.storage.model_settings import Settings
 from hf_discourse.text.pieces import PieceCutter, Pieces
 from hf_discourse.text.windows import Window, window_arrays
 
+States = tuple[Tensor, Tensor]
+"""Of the encoder's last layer, and of the one that the linear implicit head reads."""
+
 
 class DiscourseModel(nn.Module, Runnable):
     """`stock` is a token-classification model. Its encoder is the one that every head reads."""
@@ -23,11 +26,11 @@ class DiscourseModel(nn.Module, Runnable):
         super().__init__()
         # A copy, because callers of the original switch its truncation and padding.
         own = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
-        self.cutter = PieceCutter(own, bool(settings.conventions))
+        self.cutter = PieceCutter(own)
         self.settings, self.pad_id = settings, tokenizer.pad_token_id or 0
         self.heads = Heads(stock.config.hidden_size, settings)
         self.stock, self.tokenizer = stock, tokenizer
-        self.shortcut: Callable[[Tensor, Tensor], Tensor] | None = None
+        self.shortcut: Callable[[Tensor, Tensor], States] | None = None
         """A cheaper way to the states of `run_encoder`."""
 
     @property
@@ -55,25 +58,25 @@ class DiscourseModel(nn.Module, Runnable):
     def _tensors(self, arrays: Arrays) -> Tensors:
         return {name: torch.from_numpy(array).to(self.device) for name, array in arrays.items()}
 
-    def encode(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+    def encode(self, input_ids: Tensor, attention_mask: Tensor) -> States:
         return (self.shortcut or self.run_encoder)(input_ids, attention_mask)
 
-    def run_encoder(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+    def run_encoder(self, input_ids: Tensor, attention_mask: Tensor) -> States:
         # Where some weights are kept in a half precision, autocast joins them to the others.
         half = next((p.dtype for p in self.stock.parameters() if p.dtype != torch.float32), None)
+        layer = self.settings.linear_layer
         with torch.autocast(self.device.type, half) if half else nullcontext():
-            return self.stock.base_model(input_ids=input_ids, attention_mask=attention_mask)[0]
+            found = self.stock.base_model(
+                input_ids=input_ids, attention_mask=attention_mask, output_hidden_states=bool(layer)
+            )
+        return found[0], found.hidden_states[layer] if layer else found[0]
 
     def forward(
-        self,
-        input_ids: Tensor,
-        attention_mask: Tensor,
-        cues: Tensor,
-        conventions: Tensor | None = None,
+        self, input_ids: Tensor, attention_mask: Tensor, cues: Tensor, conventions: Tensor
     ) -> Reading:
-        hidden = self.encode(input_ids, attention_mask)
+        hidden, middle = self.encode(input_ids, attention_mask)
         with torch.autocast(self.device.type, enabled=False):
-            return self.heads.read(hidden, cues, attention_mask, conventions)
+            return self.heads.read(hidden, middle, cues, attention_mask, conventions)
 
 
 def _arrays(tensors: Tensors) -> Arrays:

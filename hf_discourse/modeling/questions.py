@@ -10,7 +10,6 @@ from torch import Tensor
 
 from hf_discourse.modeling.arguments import Anchors
 from hf_discourse.modeling.heads import Heads, Reading
-from hf_discourse.modeling.relations import summarise
 from hf_discourse.modeling.runnable import CUT_OUT, KEPT_IN, SITE
 
 Tensors = dict[str, Tensor]
@@ -35,35 +34,34 @@ def partners(heads: Heads, reading: Reading, pairs: Tensor) -> Tensors:
 
 
 def arguments(
-    heads: Heads, reading: Reading, rows: Tensor, kinds: Tensor, pieces: Tensor, optional: Tensor
+    heads: Heads, reading: Reading, rows: Tensor, kinds: Tensor, pieces: Tensor, crosses: Tensor
 ) -> Tensors:
-    """Each anchor's `pointers` and their `shares`. An `optional` Arg1 may be found missing.
+    """Each anchor's `pointers`, their `shares`, and whether a connective stays `inside` Arg2.
 
-    A model with conventions decides for itself whether a connective stays `inside` its Arg2.
+    An AltLex is given as kept in and an Explicit connective as cut out, and the model decides.
     """
-    anchors = Anchors(rows, kinds, pieces)
-    if heads.knows_conventions:
-        own = torch.where(heads.inside_logits(reading, anchors) > 0, KEPT_IN, CUT_OUT)
-        anchors = Anchors(rows, torch.where(kinds == SITE, kinds, own), pieces)
-    pointers, shares = heads.argument.decode(reading.features, reading.cues, anchors, optional)
-    return {"pointers": pointers, "shares": shares, "inside": anchors.kinds == KEPT_IN}
+    inside = heads.inside_logits(reading, Anchors(rows, kinds, pieces, crosses), kinds == KEPT_IN)
+    kinds = torch.where(kinds == SITE, kinds, torch.where(inside > 0, KEPT_IN, CUT_OUT))
+    anchors = Anchors(rows, kinds, pieces, crosses)
+    pointers, shares = heads.argument.decode(reading.features, reading.cues, anchors)
+    return {"pointers": pointers, "shares": shares, "inside": kinds == KEPT_IN}
 
 
 def labels(heads: Heads, reading: Reading, rows: Tensor, edges: Tensor, pieces: Tensor) -> Tensors:
     """For each of the three heads: log-probabilities, `_counts` taught, and `_directions`."""
     plain, with_connective = heads.pool(reading, rows, edges, pieces)
-    implicit = summarise(reading.states, rows, edges) if heads.linear_implicit else plain
     found: Tensors = {}
-    for name, hidden, pooled in (
-        ("type", plain, None),
-        ("explicit_sense", with_connective, with_connective),
-        ("implicit_sense", implicit, plain),
-    ):
-        if name in heads.names:
-            head = getattr(heads, "relation_type" if name == "type" else name)
-            found |= {name: head(hidden), f"{name}_counts": head.counts}
-            if heads.knows_conventions and pooled is not None:
-                found[f"{name}_directions"] = heads.direction.linear(pooled)
+    if "type" in heads.names:
+        found["type"] = heads.relation_type(plain)
+        found["type_counts"] = heads.relation_type.counts
+    if "explicit_sense" in heads.names:
+        found["explicit_sense"] = heads.explicit_sense(with_connective)
+        found["explicit_sense_counts"] = heads.explicit_sense.counts
+        found["explicit_sense_directions"] = heads.direction(with_connective)
+    if "implicit_sense" in heads.names:
+        found["implicit_sense"] = heads.implicit_scores(reading, rows, edges, plain)
+        found["implicit_sense_counts"] = heads.implicit_sense.counts
+        found["implicit_sense_directions"] = heads.direction(plain)
     return found
 
 

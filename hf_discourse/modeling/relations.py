@@ -50,7 +50,7 @@ class RelationPooler(nn.Module):
         rows: Tensor,
         pointers: Tensor,
         connective: Tensor,
-        told: Tensor | int = 0,
+        told: Tensor,
     ) -> tuple[Tensor, Tensor]:
         """Vectors (relation, 2 * width) without and with the connective.
 
@@ -109,16 +109,13 @@ class SenseHead(Classifier):
         table = [[level1(label) == top for label in self.labels] for top in LEVEL1]
         return torch.tensor(table, device=device)
 
-    def _levels(self, hidden: Tensor) -> tuple[Tensor, Tensor]:
-        grouped = self(hidden)[:, None].masked_fill(~self._members(hidden.device), 2 * FORBIDDEN)
-        return grouped.logsumexp(dim=-1), grouped
-
-    def loss(self, hidden: Tensor, gold: Tensor) -> Tensor:
+    def loss(self, scores: Tensor, gold: Tensor) -> Tensor:
         """`gold` is (relation, 2): an index into `LEVEL1`, and one into the labels or -1."""
-        top, grouped = self._levels(hidden)
+        grouped = scores[:, None].masked_fill(~self._members(scores.device), 2 * FORBIDDEN)
+        top = grouped.logsumexp(dim=-1)
         losses = (
-            nn.functional.nll_loss(scores, target, ignore_index=-1, reduction="sum")
-            for scores, target in ((top, gold[:, 0]), (grouped.amax(dim=1), gold[:, 1]))
+            nn.functional.nll_loss(level, target, ignore_index=-1, reduction="sum")
+            for level, target in ((top, gold[:, 0]), (grouped.amax(dim=1), gold[:, 1]))
         )
         return (next(losses) + next(losses)) / 2
 
@@ -126,15 +123,20 @@ class SenseHead(Classifier):
 class DirectionHead(nn.Module):
     """Level 3, chosen among the ways that a given level-2 sense can run."""
 
+    counts: Tensor
+
     def __init__(self, width: int) -> None:
         super().__init__()
         self.linear = nn.Linear(width, len(DIRECTIONS))
+        self.register_buffer("counts", torch.ones(len(DIRECTIONS)))
 
-    def forward(self, hidden: Tensor, senses: Sequence[str]) -> Tensor:
-        barred = [[own != sense for own in _SENSE_OF_DIRECTION] for sense in senses]
-        return self.linear(hidden).masked_fill(torch.tensor(barred).to(hidden.device), FORBIDDEN)
+    def forward(self, hidden: Tensor) -> Tensor:
+        """Logits. A model that was never taught a direction gives none."""
+        return self.linear(hidden) + (self.counts == 0) * FORBIDDEN
 
     def loss(self, hidden: Tensor, gold: Tensor) -> Tensor:
         """`gold` is an index into `DIRECTIONS`, or -1."""
-        logits = self(hidden, [_SENSE_OF_DIRECTION[index] for index in gold.tolist()])
+        senses = [_SENSE_OF_DIRECTION[index] for index in gold.tolist()]
+        barred = [[own != sense for own in _SENSE_OF_DIRECTION] for sense in senses]
+        logits = self.linear(hidden).masked_fill(torch.tensor(barred).to(hidden.device), FORBIDDEN)
         return nn.functional.cross_entropy(logits, gold, ignore_index=-1, reduction="sum")

@@ -11,7 +11,7 @@ from hf_discourse.storage.model_settings import Settings
 from hf_discourse.text.pieces import PieceCutter, Pieces
 from hf_discourse.text.windows import Window, reading_windows, window_arrays
 
-# Before format 3, an Explicit connective is always cut out of its Arg2, and an AltLex kept in.
+# A connective is cut out of its Arg2, or kept in as a converb is.
 ANCHOR_KINDS = ("cut out", "kept in", "site")
 CUT_OUT, KEPT_IN, SITE = range(3)
 FORBIDDEN = -1e4

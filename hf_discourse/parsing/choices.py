@@ -25,15 +25,11 @@ def choose_types(found: Arrays, settings: Settings, among: Collection[str]) -> l
 
 
 def choose_senses(found: Arrays, head: str, settings: Settings) -> list[Choice]:
-    """Each relation's sense, with the probability of its level 1.
-
-    From format 3 on, it is the best sense under the best level 1.
-    """
+    """Each relation's best sense under its best level 1, with the probability of that level 1."""
     scores, discounts = found[head], _discounts(found, head, settings)
     totals = np.exp(scores) @ _siblings(tuple(settings.senses))
-    if settings.conventions:
-        tops = np.log(totals.clip(min=1e-30)) - discounts
-        scores = np.where(tops < tops.max(axis=-1, keepdims=True) - 1e-5, -np.inf, scores)
+    tops = np.log(totals.clip(min=1e-30)) - discounts
+    scores = np.where(tops < tops.max(axis=-1, keepdims=True) - 1e-5, -np.inf, scores)
     return _chosen(settings.senses, (scores - discounts).argmax(axis=-1), totals)
 
 
@@ -44,12 +40,12 @@ def sense_probabilities(found: Arrays, head: str, settings: Settings) -> Array:
 
 def choose_directions(found: Arrays, head: str, senses: Sequence[str]) -> list[str | None]:
     """Level 3, among the ways that each sense can run."""
-    if f"{head}_directions" not in found:
-        return [None] * len(senses)
-    return [
-        max(LEVEL3.get(sense, ()), key=lambda way: logits[DIRECTIONS.index(way)], default=None)
-        for sense, logits in zip(senses, found[f"{head}_directions"].tolist(), strict=True)
-    ]
+    chosen = []
+    for sense, row in zip(senses, found[f"{head}_directions"].tolist(), strict=True):
+        logits = {way: row[DIRECTIONS.index(way)] for way in LEVEL3.get(sense, ())}
+        taught = (way for way in logits if logits[way] > FORBIDDEN / 2)
+        chosen.append(max(taught, key=logits.__getitem__, default=None))
+    return chosen
 
 
 def _discounts(found: Arrays, head: str, settings: Settings) -> Array:

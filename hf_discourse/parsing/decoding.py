@@ -75,7 +75,7 @@ def find_connectives(read: Read, settings: Settings) -> list[Draft]:
         ):
             last += 1
         # One stray piece does not make its whole word a connective.
-        if settings.conventions and (first, last) != (inside[0], inside[-1]):
+        if (first, last) != (inside[0], inside[-1]):
             score = 1 - float(likely[row, first : last + 1, 0].mean())
             if score < _LEAST_OF_A_WORD:
                 continue
@@ -138,8 +138,11 @@ def find_sites(read: Read, threshold: float) -> list[Draft]:
     ]
 
 
-def find_arguments(read: Read, drafts: list[Draft], may_lack_arg1: Sequence[bool]) -> list[Draft]:
-    """The drafts with their extents. A site for which two arguments do not exist is dropped."""
+def find_arguments(read: Read, drafts: list[Draft], crosses: Sequence[bool]) -> list[Draft]:
+    """The drafts with their extents. A site for which two arguments do not exist is dropped.
+
+    `crosses` says for each window whether an argument may run over a paragraph break.
+    """
     for start in range(0, len(drafts), _ANCHORS_AT_ONCE):
         some = drafts[start : start + _ANCHORS_AT_ONCE]
         kinds = [_KIND_OF_TYPE[draft.type] for draft in some]
@@ -147,7 +150,7 @@ def find_arguments(read: Read, drafts: list[Draft], may_lack_arg1: Sequence[bool
             "rows": np.array([draft.row for draft in some], np.int64),
             "kinds": np.array(kinds, np.int64),
             "pieces": _masks([draft.anchor for draft in some], read),
-            "optional": np.array(may_lack_arg1[start : start + _ANCHORS_AT_ONCE]),
+            "crosses": np.array([crosses[draft.row] for draft in some]),
         }
         found = read.ask("arguments", anchors)
         columns = (found[name].tolist() for name in ("pointers", "shares", "inside"))
@@ -188,9 +191,8 @@ def classify(
         decoded["type"] = choose_types(found, settings, UNSIGNALLED_TYPES if sites else TYPES)
     for head in (head for head in ("explicit_sense", "implicit_sense") if head in found):
         decoded[head] = choose_senses(found, head, settings)
-        if settings.conventions:
-            ways = choose_directions(found, head, [sense for sense, _ in decoded[head]])
-            decoded[f"{head}_level3"] = [(way or "", 1.0) for way in ways]
+        ways = choose_directions(found, head, [sense for sense, _ in decoded[head]])
+        decoded[f"{head}_level3"] = [(way or "", 1.0) for way in ways]
     return [dict(zip(decoded, row, strict=True)) for row in zip(*decoded.values(), strict=True)]
 
 

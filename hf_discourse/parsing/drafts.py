@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hf_discourse.core.document import Relation, text_order
-from hf_discourse.core.edges import tidy_arguments
+from hf_discourse.core.edges import tidy_arguments, tidy_connective
 from hf_discourse.core.spans import subtract, trim
 from hf_discourse.evaluation.calibration import calibrated
 from hf_discourse.parsing.decoding import Draft
@@ -20,16 +20,13 @@ def to_relations(
     drafts: Sequence[Draft], pieces: Pieces, settings: Settings, convention: int
 ) -> tuple[list[Relation], list[Relation]]:
     """The relations, and the unattached ones, each in text order."""
-    kept = _one_for_each_connective(drafts)
-    weights = None
-    if settings.conventions:
-        kept = _without_second_relations(kept, pieces)
-        weights = settings.calibration.get(settings.conventions[convention])
-    if settings.conventions and not convention:  # some corpora do relate a heading to its text
+    kept = _without_second_relations(_one_for_each_connective(drafts), pieces)
+    weights = settings.calibration.get(settings.conventions[convention])
+    if not convention:  # some corpora do relate a heading to its text
         kept = _without_labels(kept, pieces)
     relations, unattached = [], []
     for draft in kept:
-        relation = _in_characters(draft, pieces, bool(settings.conventions))
+        relation = _in_characters(draft, pieces)
         if weights and draft.extents:
             relation = calibrated(relation, weights)
         if not draft.extents or (relation.arg1 and relation.arg2):
@@ -101,20 +98,19 @@ def _bridge(draft: Draft) -> tuple[int, int, Draft]:
     return left[1], right[0], draft
 
 
-def _in_characters(draft: Draft, pieces: Pieces, is_format3: bool) -> Relation:
+def _in_characters(draft: Draft, pieces: Pieces) -> Relation:
     # In characters of the cleaned text, because several pieces can spell one character.
     spelt, text = pieces.spelt, pieces.text
     connective = spelt(draft.anchor) if draft.signalled else ()
     first, second = spelt(draft.extents[:1] if draft.has_arg1 else ()), spelt(draft.extents[1:])
     arg1 = trim(text, subtract(first, connective + second))
-    arg2 = trim(text, second if is_format3 and draft.inside else subtract(second, connective))
+    arg2 = trim(text, second if draft.inside else subtract(second, connective))
     if draft.type == "AltLex":  # which may be all there is to its Arg2
         arg2 = arg2 or trim(text, second)
-    if is_format3:
-        arg1, arg2 = tidy_arguments(text, arg1, arg2)
+    arg1, arg2 = tidy_arguments(text, arg1, arg2)
     return Relation(
         draft.type,
-        pieces.in_given_text(connective),
+        pieces.origin.move(tidy_connective(text, connective)),
         pieces.origin.move(arg1),
         pieces.origin.move(arg2),
         (draft.sense,) if draft.sense else (),

@@ -93,10 +93,6 @@ def _parse(
         window = batch[draft.row][1]
         return window.own_start <= draft.anchor[-1][0] + shifts[draft.row] < window.own_end
 
-    def opens_the_text(draft: Draft) -> bool:
-        sentences = batch[draft.row][0].pieces.sentence_starts
-        return len(sentences) < 2 or bool(draft.anchor[0][0] + shifts[draft.row] < sentences[1])
-
     def is_known_pair(left: Draft, right: Draft) -> bool:
         pieces = batch[left.row][0].pieces
         halves = pieces.spelt(shifted(left.anchor + right.anchor, shifts[left.row]))
@@ -118,9 +114,7 @@ def _parse(
     if "site" in heads:
         drafts += decoding.find_sites(read, settings.decoding.site_threshold)
     drafts = list(filter(is_owned, drafts))
-    is_format3 = bool(settings.conventions)
-    may_lack_arg1 = [d.signalled and (is_format3 or opens_the_text(d)) for d in drafts]
-    drafts = decoding.find_arguments(read, drafts, may_lack_arg1)
+    drafts = decoding.find_arguments(read, drafts, [job.crosses for job, _ in batch])
     decoding.label(read, drafts, settings)
     return drafts
 

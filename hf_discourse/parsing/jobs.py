@@ -32,6 +32,8 @@ class Job:
     windows: list[Window]
     """The windows to parse."""
     convention: int = 0
+    crosses: bool = False
+    """Whether an argument may run over a paragraph break."""
     questions: dict[Window, list[Question]] = field(default_factory=dict)
     drafts: list[Draft] = field(default_factory=list)
     answers: dict[int, Relation] = field(default_factory=dict)

@@ -22,7 +22,7 @@ class ParseOptions:
                 f"expected the least score to be from 0 to 1, not {self.min_score}"
             )
         if self.convention is not None and self.convention not in settings.conventions:
-            known = ", ".join(settings.conventions) or "none"
+            known = ", ".join(settings.conventions)
             raise DiscourseError(
                 f"this model has no convention {self.convention!r}; it has {known}"
             )

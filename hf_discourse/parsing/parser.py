@@ -192,7 +192,8 @@ class Parser:
         check_length(document)
         pieces = self._model.cutter(document.text, lines)
         index = self._model.settings.convention_index(convention)
-        return Job(document, pieces, self._model.windows(pieces), index)
+        crosses = lines != "break" and self._model.settings.crosses_paragraphs(index)
+        return Job(document, pieces, self._model.windows(pieces), index, crosses)
 
     def _label(
         self,

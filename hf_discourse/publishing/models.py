@@ -33,7 +33,7 @@ def export_model(
     """Write a model, the bundled one by default, as a checkpoint for the stock pipeline."""
     with staged_folder(target) as folder:
         source, settings = fetch_model(name, revision)
-        if sense_tags and not (settings.conventions and "connective" in settings.heads):
+        if sense_tags and not (settings.tags_senses and "connective" in settings.heads):
             raise DiscourseError(
                 "--tags senses needs a model that was trained with `conventions`, as the bundled "
                 "one was"

@@ -3,14 +3,16 @@
 from pathlib import Path
 from typing import Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hf_discourse.core.senses import LEVEL1
 from hf_discourse.errors import DiscourseError
 from hf_discourse.storage.files import read_json
 from hf_discourse.storage.model_files import COMPACT_CONFIG, CONFIG, HEADS_FILE
+from hf_discourse.storage.older_models import upgraded_settings
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
+DEFAULT_CONVENTION = "default"
 TAGS = ("O", "B-CONN", "I-CONN", "B-ALTLEX", "I-ALTLEX")
 SENSE_TAGS = ("O", *(f"{edge}-{sense}" for sense in LEVEL1 for edge in "BI"))
 BEGIN_TAG = {"Explicit": 1, "AltLex": 3}
@@ -39,7 +41,7 @@ class Decoding(BaseModel):
 
 
 class Settings(BaseModel):
-    format_version: int = 1
+    format_version: int = FORMAT_VERSION
     base_model: str
     base_revision: str | None = None
     base_layers: int | None = None
@@ -49,14 +51,19 @@ class Settings(BaseModel):
     window: int
     width: int
     decoding: Decoding
-    linear_implicit: bool = False
-    """Whether the implicit sense head was refitted on the encoder's own states."""
+    linear_share: float = 0
+    """The weight of a penalised linear head in the implicit sense, beside the joint head."""
+    linear_layer: int | None = None
+    """The encoder's layer that the linear head reads, if not the last."""
+    tags_senses: bool = True
+    """Whether it has learnt to tag a connective with its sense, for the stock pipeline."""
     tagger: Tagger = "crf"
     unit: Unit = "window"
     altlex: bool = True
-    conventions: list[str] = []
-    """The annotation conventions that it can follow, the default first. Having any is what gives
-    a model level 3, lines, tidy edges and calibrated scores."""
+    conventions: list[str] = Field(default=[DEFAULT_CONVENTION], min_length=1)
+    """The annotation conventions that it can follow, the default first."""
+    crossing_conventions: list[str] = []
+    """Those under which an argument may run over a paragraph break."""
     han_connectives: list[str] = []
     """The Chinese connectives that it was taught, which a tagged span is never a fragment of."""
     paired_connectives: list[str] = []
@@ -64,17 +71,12 @@ class Settings(BaseModel):
     calibration: dict[str, list[float]] = {}
     """By convention, the weights that turn the heads' probabilities into a relation's score."""
 
-    @model_validator(mode="after")
-    def _mark_what_older_releases_would_misread(self) -> "Settings":
-        if (self.tagger, self.unit) != ("crf", "window"):
-            self.format_version = max(self.format_version, 2)
-        if self.conventions or self.base_layers:
-            self.format_version = max(self.format_version, 3)
-        return self
-
     def convention_index(self, name: str | None) -> int:
         """A convention that the model does not know is read as its default."""
         return self.conventions.index(name) if name in self.conventions else 0
+
+    def crosses_paragraphs(self, convention: int) -> bool:
+        return self.conventions[convention] in self.crossing_conventions
 
     @property
     def serves_stock_pipeline(self) -> bool:
@@ -99,7 +101,9 @@ def read_settings(folder: Path, name: str) -> Settings:
     if not (folder / HEADS_FILE).is_file():
         raise DiscourseError(f"{name}: its heads file, {HEADS_FILE}, is missing")
     try:
-        return Settings.model_validate(values)
+        return Settings.model_validate(
+            upgraded_settings(values) | {"format_version": FORMAT_VERSION}
+        )
     except ValidationError as error:
         problem = error.errors()[0]
         raise DiscourseError(f"{config}: discourse.{problem['loc'][0]}: {problem['msg']}") from None

@@ -9,15 +9,32 @@ import regex
 from numpy.typing import NDArray
 from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
 
-from hf_discourse.core.spans import UNSPACED, WIDE_PUNCTUATION, OffsetMap, Spans, is_filler, trim
+from hf_discourse.core.spans import (
+    UNSPACED,
+    UNSPACED_ALPHABETS,
+    WIDE_PUNCTUATION,
+    OffsetMap,
+    Spans,
+    is_filler,
+    trim,
+)
 from hf_discourse.text.cleaning import clean, fold_capitals
 from hf_discourse.text.lines import Lines
 from hf_discourse.text.sentences import sentence_starts
 
+# Where no spaces part the words, any piece may be one, but no letter is parted from its marks.
+_ANYWHERE = UNSPACED + UNSPACED_ALPHABETS
 _INSIDE_WORD = regex.compile(
-    rf"(?V1)(?<=[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]])(?=\w)(?![{UNSPACED}_])"
+    rf"(?V1)(?<=[[\p{{L}}\p{{N}}\p{{M}}]--[{_ANYWHERE}]])(?=\w)(?![{_ANYWHERE}_])"
+    rf"|(?<=[{UNSPACED_ALPHABETS}])(?=\p{{M}})"
 )
-_STOPS, _PAUSES = frozenset(".?!。？！…"), frozenset(",;:，；：、—–")
+# XLM-R's pieces straddle these: any Chinese word, and the particles that link Japanese or Thai
+# clauses, which it joins to the verb or pronoun before them.
+_OWN_PIECE = (
+    r"\p{Han}|ので|のに|から|たら|だら|たり|ても|ながら|ために?|ように|とき|ことで|けれども?|けど|なら(?!な)"
+    r"|(?<=[えけげせてねべめれ])ば|[がとし](?=、)|ก็(?!\p{M})|จึง"
+)
+_STOPS, _PAUSES = frozenset(".?!。？！…؟।"), frozenset(",;:，；：、—–،؛")
 # A tokenizer needs a few hundred bytes a character, so a long text is cut before spaces.
 _CHUNK = regex.compile(r"(?s).{1,50000}(?:\Z|(?<=\S)(?=\s))|.{1,50000}")
 _SPACE_MARKERS = ("▁", "Ġ", "Ċ", "ĊĊ")
@@ -36,13 +53,13 @@ class Cue(IntEnum):
     WORD = 7
 
 
-def isolate_han(tokenizer: Tokenizer) -> None:
-    """Give each Chinese character its own piece; otherwise pieces straddle connectives."""
+def part_unspaced_words(tokenizer: Tokenizer) -> None:
+    """Make pieces end where connectives do, in scripts that have no spaces to end them."""
     if json.loads(tokenizer.to_str())["model"]["type"] != "Unigram":
         return
     if tokenizer.pre_tokenizer is None or "Han" not in str(tokenizer.pre_tokenizer):
         steps = [step for step in (tokenizer.pre_tokenizer,) if step is not None]
-        split = pre_tokenizers.Split(Regex(r"\p{Han}"), behavior="isolated")
+        split = pre_tokenizers.Split(Regex(_OWN_PIECE), behavior="isolated")
         tokenizer.pre_tokenizer = pre_tokenizers.Sequence([*steps, split])
         # We drop such gaps while cleaning, so the model is lost if the stock pipeline keeps them.
         wide, gap = f"[{UNSPACED}{WIDE_PUNCTUATION}]", r"(?: |\r?\n)"
@@ -84,10 +101,8 @@ class Pieces:
 
 
 class PieceCutter:
-    """With `reads_layout`, for models of format 3, it also minds lines, capitals and ordinals."""
-
-    def __init__(self, tokenizer: Tokenizer, reads_layout: bool = False) -> None:
-        self.tokenizer, self.reads_layout = tokenizer, reads_layout
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
         self.tokenizer.encode_special_tokens = True  # "<s>" in a user's text is just text
@@ -100,8 +115,8 @@ class PieceCutter:
         self.suffix: list[int] = probe.ids[words[-1] + 1 :]
 
     def __call__(self, given: str, lines: Lines = "auto", keep_capitals: bool = False) -> Pieces:
-        text, origin = clean(given, "wrap" if lines == "auto" and not self.reads_layout else lines)
-        if self.reads_layout and not keep_capitals:
+        text, origin = clean(given, lines)
+        if not keep_capitals:
             text = fold_capitals(text)
         parts = [self._encode(chunk[0], chunk.start()) for chunk in _CHUNK.finditer(text)]
         ids, starts, ends = np.concatenate([np.empty((0, 3), np.int64), *parts]).T.copy()
@@ -112,7 +127,7 @@ class PieceCutter:
         starts += (ends - starts > 1) & np.isin(starts, _spaces(text))
         ends = np.maximum.accumulate(ends)
         cues = _piece_cues(text, starts, ends)
-        sentences = _mark_sentences(text, sentence_starts(text, self.reads_layout), starts, cues)
+        sentences = _mark_sentences(text, sentence_starts(text), starts, cues)
         return Pieces(text, origin, ids, starts, ends, cues, sentences)
 
     def _encode(self, text: str, offset: int) -> NDArray[np.int64]:

@@ -26,13 +26,10 @@ _UNQUOTED = regex.compile(r"""[^"“”„«»「」『』'‘’]|(?<=\w)['’]
 _OPENING_QUOTES = regex.compile(r"""(?r)(?:(?<!\S)["'»]+|[“„«「『‘]+|« )$""")
 
 
-def sentence_starts(text: str, mended: bool = True) -> list[int]:
-    """A line end always ends a sentence, so unwrap the text first.
-
-    Without `mended`, these are the splitter's own, which models before format 3 were trained on.
-    """
-    split = _mended if mended else _split
-    return [chunk.start() + start for chunk in _CHUNK.finditer(text) for start in split(chunk[0])]
+def sentence_starts(text: str) -> list[int]:
+    """A line end always ends a sentence, so unwrap the text first."""
+    chunks = _CHUNK.finditer(text)
+    return [chunk.start() + start for chunk in chunks for start in _mended(chunk[0])]
 
 
 def _split(line: str) -> list[int]:

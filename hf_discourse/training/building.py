@@ -11,13 +11,13 @@ from torch import nn
 from transformers.pytorch_utils import Conv1D
 
 from hf_discourse.core.document import TYPES, Document
-from hf_discourse.core.senses import LEVEL1, LEVEL2, level1
+from hf_discourse.core.senses import DIRECTIONS, LEVEL1, LEVEL2, level1
 from hf_discourse.errors import DiscourseError
 from hf_discourse.modeling.encoders import load_encoder
 from hf_discourse.modeling.lora import add_lora
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.storage.fetching import find_encoder
-from hf_discourse.storage.model_settings import HEADS, Settings
+from hf_discourse.storage.model_settings import DEFAULT_CONVENTION, HEADS, Settings
 from hf_discourse.training.continuing import EarlierRun
 from hf_discourse.training.examples import sense_head
 from hf_discourse.training.frozen import FrozenLayers
@@ -28,18 +28,16 @@ from hf_discourse.training.teacher import Teacher
 _WINDOWS_TO_STANDARDISE = {"window": 24, "sentence": 48, "passage": 96}
 
 
-def count_labels(
-    corpora: Sequence[tuple[list[Document], float]], with_unattached: bool = False
-) -> dict[str, Counter[str]]:
-    """For each head, how often an epoch teaches it each label."""
-    counts: dict[str, Any] = {head: Counter() for head in HEADS}
+def count_labels(corpora: Sequence[tuple[list[Document], float]]) -> dict[str, Counter[str]]:
+    """For each head and for level 3, how often an epoch teaches it each label."""
+    counts: dict[str, Any] = {head: Counter() for head in (*HEADS, "direction")}
     for documents, weight in corpora:
         for layers, relation in ((d.layers, r) for d in documents for r in d.all_relations):
             if "connectives" in layers and relation.connective:
                 counts["connective"]["any"] += weight
             if not (relation.arg1 and relation.arg2):
                 if relation.connective and relation.arg2 and relation.senses and "senses" in layers:
-                    counts["explicit_sense"][relation.senses[0]] += weight * with_unattached
+                    counts["explicit_sense"][relation.senses[0]] += weight
                 continue
             if "sites" in layers and not relation.connective:
                 counts["site"]["any"] += weight
@@ -49,12 +47,18 @@ def count_labels(
                 counts["type"][relation.type] += weight
             if "senses" in layers and (head := sense_head(relation)):
                 counts[head][relation.senses[0]] += weight
+                counts["direction"][relation.level3] += weight
     return counts
 
 
 def build_model(
-    recipe: Recipe, counts: dict[str, Counter[str]], bf16: bool, teacher: Teacher | None = None
+    recipe: Recipe,
+    counts: dict[str, Counter[str]],
+    bf16: bool,
+    teacher: Teacher | None = None,
+    refits: bool = False,
 ) -> DiscourseModel:
+    """If the run `refits` the linear implicit head at its end, an earlier one is dropped."""
     heads = [head for head in HEADS if head in recipe.heads and counts[head]]
     if not (heads or teacher):
         raise DiscourseError(f"the corpora have no labels for {', '.join(recipe.heads)}")
@@ -95,8 +99,10 @@ def build_model(
         tagger=recipe.tagger,
         unit=recipe.unit,
         altlex=recipe.altlex,
-        conventions=recipe.conventions or [],
+        conventions=recipe.conventions or [DEFAULT_CONVENTION],
     )
+    if refits:
+        settings.linear_share, settings.linear_layer = 0, None
     model = DiscourseModel(stock, tokenizer, settings)
     _choose_trained_weights(stock, recipe, bf16)
     if earlier:
@@ -118,7 +124,9 @@ def build_model(
 def _set_priors(model: DiscourseModel, counts: dict[str, Counter[str]], keep_known: bool) -> None:
     """An earlier run's weights rely on its counts, but a class that it never met needs one."""
     heads, senses = model.settings.heads, model.settings.senses
-    priors = []
+    priors: list[tuple[Any, torch.Tensor]] = [
+        (model.heads.direction, torch.tensor([counts["direction"][way] for way in DIRECTIONS]))
+    ]
     if "type" in heads:
         priors.append((model.heads.relation_type, torch.tensor([counts["type"][t] for t in TYPES])))
     for head in {"explicit_sense", "implicit_sense"}.intersection(heads):
@@ -169,7 +177,7 @@ def standardise(model: DiscourseModel, mixture: Mixture) -> None:
     for index in range(0, len(mixture), max(1, len(mixture) // _WINDOWS_TO_STANDARDISE[unit])):
         batch = collate(model, [mixture[index]])
         ids, mask = (batch[key].to(model.device) for key in ("input_ids", "attention_mask"))
-        states.append(model.encode(ids, mask)[0, : 1 if unit == "passage" else None].float())
+        states.append(model.encode(ids, mask)[0][0, : 1 if unit == "passage" else None].float())
     deviation, mean = torch.std_mean(torch.cat(states), dim=0, correction=0)
     model.heads.mean.copy_(mean)
     model.heads.deviation.copy_(deviation.clamp(min=1e-3))

@@ -8,7 +8,7 @@ import torch
 
 from hf_discourse.corpora.corpus import Origin
 from hf_discourse.errors import DiscourseError
-from hf_discourse.modeling.heads import read_weights
+from hf_discourse.modeling.heads import Heads, read_weights
 from hf_discourse.modeling.lora import load_factors, stored_factors
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.storage.fetching import fetch_model
@@ -54,6 +54,7 @@ class EarlierRun:
         earlier = read_settings(self._files, self._name)
         if not self._compact:  # its weights are merged, so it is itself the encoder
             earlier = earlier.model_copy(update={"base_model": self._name, "base_revision": None})
+        conventions = recipe.conventions or earlier.conventions
         needs = {
             f"encoder: {earlier.base_model}": recipe.encoder == earlier.base_model,
             f"encoder_layers: {earlier.base_layers or 'null'}": (
@@ -64,22 +65,28 @@ class EarlierRun:
             f"tagger: {earlier.tagger}": recipe.tagger == earlier.tagger,
             f"unit: {earlier.unit}": recipe.unit == earlier.unit,
             f"altlex: {str(earlier.altlex).lower()}": recipe.altlex == earlier.altlex,
-            f"conventions: {earlier.conventions or 'null'}": (
-                recipe.conventions in (None, earlier.conventions)
+            f"conventions that begin with {', '.join(earlier.conventions)}": (
+                conventions[: len(earlier.conventions)] == earlier.conventions
             ),
             "lora": recipe.lora is not None,
         }
         if unmet := [need for need, is_met in needs.items() if not is_met]:
             raise DiscourseError(f"init_from: to continue {self._name}, give {unmet[0]}")
-        return earlier.model_copy(update={"window": recipe.window, "decoding": recipe.decoding})
+        self._earlier = earlier
+        changes = {"window": recipe.window, "decoding": recipe.decoding, "conventions": conventions}
+        return earlier.model_copy(update=changes, deep=True)
 
     @torch.no_grad()
     def restore(self, model: DiscourseModel) -> None:
         if self._compact:
             self._restore_factors(model, read_weights(self._compact / ADAPTER))
-        model.heads.load(self._files)
-        if model.heads.linear_implicit:  # without its penalty, it would learn the examples by heart
-            model.heads.implicit_sense.requires_grad_(False)
+        earlier = Heads(len(model.heads.mean), self._earlier)
+        earlier.load(self._files)
+        stored = earlier.state_dict()
+        for name, tensor in model.heads.state_dict().items():
+            tensor[: len(stored[name])] = stored[name]  # a new convention starts as the default
+        if model.heads.linear_share:  # without its penalty, it would learn the examples by heart
+            model.heads.implicit_linear.requires_grad_(False)
 
     def _restore_factors(self, model: DiscourseModel, factors: dict[str, torch.Tensor]) -> None:
         wanted = stored_factors(model.stock.base_model)

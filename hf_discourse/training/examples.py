@@ -18,7 +18,6 @@ from hf_discourse.text.pieces import Cue, Pieces
 from hf_discourse.text.windows import Window
 
 IGNORED = -1
-_NO_POINTERS = (IGNORED,) * 4
 _BEFORE_THE_TEXT = (-1, 0)
 _INEXACT_SHARE = 0.3
 
@@ -49,18 +48,16 @@ class Example:
     convention: int = 0
 
 
-def prepare(document: Document, pieces: Pieces, settings: Settings | None = None) -> Example:
-    is_format3 = bool(settings and settings.conventions)
-    relations = document.all_relations if is_format3 else document.relations
-    located = [_locate(r, pieces, is_format3, r in document.unattached) for r in relations]
-    convention = settings.convention_index(document.convention) if settings else 0
+def prepare(document: Document, pieces: Pieces, settings: Settings) -> Example:
+    located = [_locate(r, pieces, r in document.unattached) for r in document.all_relations]
+    convention = settings.convention_index(document.convention)
     return Example(document, pieces, located, pieces.locate(document.uncertain), convention)
 
 
-def _locate(relation: Relation, pieces: Pieces, is_format3: bool, unattached: bool) -> Located:
+def _locate(relation: Relation, pieces: Pieces, unattached: bool) -> Located:
     signal = signal_type(relation)
     connective = pieces.locate(relation.connective) if signal else ()
-    inside = overlap(relation.connective, relation.arg2) if is_format3 else signal == "AltLex"
+    inside = overlap(relation.connective, relation.arg2)
     kind = (KEPT_IN if inside else CUT_OUT) if signal else SITE
     holes = connective if kind == CUT_OUT else ()
     arguments = [pieces.locate(relation.arg1), pieces.locate(relation.arg2)]
@@ -69,7 +66,7 @@ def _locate(relation: Relation, pieces: Pieces, is_format3: bool, unattached: bo
         arguments[0], words[0] = (_BEFORE_THE_TEXT,), _BEFORE_THE_TEXT
     extents = tuple(map(hull, arguments)) if all(arguments) else ()
     pointers = (words[0], words[1]) if words[0] and words[1] else ()
-    if is_format3 and kind == SITE and pointers and pointers[0][1] > pointers[1][0]:
+    if kind == SITE and pointers and pointers[0][1] > pointers[1][0]:
         pointers = ()  # the parser gives no relation that runs backward without a connective
     return Located(relation, signal, connective, extents, pointers, kind, not unattached)
 
@@ -103,7 +100,7 @@ class Targets:
         self._senses = settings.senses
         self._tagged = tuple(BEGIN_TAG) if settings.altlex else ("Explicit",)
         self._is_passage = settings.unit == "passage"
-        self._is_format3 = bool(settings.conventions)
+        self._crosses = settings.crosses_paragraphs
         self._length = shape[1]
         self._sense_tags = np.full(shape, IGNORED)
         self._tags = np.full(shape, IGNORED)
@@ -124,7 +121,7 @@ class Targets:
         ]
         if "connectives" in layers:
             self._add_tags(row, example.relations, window, shift)
-        if self._is_format3 and {"connectives", "senses"} <= layers:
+        if {"connectives", "senses"} <= layers:
             self._add_sense_tags(row, signalled, shift)
         if "sites" in layers:
             self._add_sites(row, example, window, shift)
@@ -136,7 +133,7 @@ class Targets:
         if "arguments" in layers:
             self._add_edges(row, example.relations, window, shift)
             for gold in example.relations:
-                self._add_anchor(row, gold, window, shift)
+                self._add_anchor(row, gold, window, shift, self._crosses(example.convention))
         # Only a corpus with whole relations says which spans belong together.
         if {"arguments", "sites"} <= layers:
             self._add_partners(row, [r.connective for r in signalled], shift)
@@ -145,12 +142,12 @@ class Targets:
             if not gold.extents:
                 continue
             if self._is_passage or window.holds(*hull(gold.extents + gold.connective)):
-                is_inexact = self._is_format3 and rng.random() < _INEXACT_SHARE
+                is_inexact = not self._is_passage and rng.random() < _INEXACT_SHARE
                 extents = (
                     _inexact(gold, example.pieces, window, rng) if is_inexact else gold.extents
                 )
                 self._add_pair(row, gold, layers, _inclusive(extents, shift), shift)
-            elif self._is_format3 and gold in signalled and window.holds(*gold.extents[1]):
+            elif gold in signalled and window.holds(*gold.extents[1]):
                 pointers = (0, 0, *_inclusive(gold.extents[1:], shift))
                 self._add_pair(row, gold, layers - {"types"}, pointers, shift)
 
@@ -165,7 +162,7 @@ class Targets:
             "sites": self._sites,
             "edges": self._edges,
             "partners": table(self._partners, 4),
-            "anchors": table(self._anchors, 6),
+            "anchors": table(self._anchors, 8),
             "anchor_pieces": table(self._anchor_pieces, self._length, bool),
             "pairs": table(self._pairs, 10),
             "pair_connectives": table(self._pair_connectives, self._length, bool),
@@ -220,7 +217,9 @@ class Targets:
             if right - left <= PARTNER_REACH
         )
 
-    def _add_anchor(self, row: int, gold: Located, window: Window, shift: int) -> None:
+    def _add_anchor(
+        self, row: int, gold: Located, window: Window, shift: int, crosses: bool
+    ) -> None:
         if not gold.pointers or (gold.signal and not gold.connective):
             return
         arg1, arg2 = gold.pointers
@@ -230,11 +229,10 @@ class Targets:
         if window.holds(*arg1):
             pointers = _inclusive(gold.pointers, shift)
         elif gold.signal and arg1[1] <= window.start:
-            lone = (IGNORED, IGNORED, *_inclusive((arg2,), shift))
-            pointers = lone if self._is_format3 else _NO_POINTERS
+            pointers = (IGNORED, IGNORED, *_inclusive((arg2,), shift))
         else:
             return
-        self._anchors.append((row, gold.kind, *pointers))
+        self._anchors.append((row, gold.kind, *pointers, crosses, gold.signal == "AltLex"))
         self._anchor_pieces.append(self._mask(anchor, shift))
 
     def _add_pair(

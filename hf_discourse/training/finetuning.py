@@ -184,7 +184,7 @@ def _recipe(
             "head_width": settings.width,
             "head_learning_rate": rate,
             "encoder_dropout": False,
-            "variation": 0.05 if settings.conventions else None,
+            "variation": 0.05,
             "replay": 1.0,
             "decoding": settings.decoding,
             "threads": threads,

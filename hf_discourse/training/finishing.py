@@ -40,9 +40,8 @@ def finish(trainer: DiscourseTrainer, corpora: Sequence[Corpus], folder: Path) -
         parser, settings = Parser(model), model.settings
         inherited_weights, settings.calibration = settings.calibration, {}
         found = {name: predict_gold(parser, dev) for name, dev in trainer.dev.items()}
-        if settings.conventions:
-            calibrate(settings, found.values())
-            settings.calibration = inherited_weights | settings.calibration
+        calibrate(settings, found.values())
+        settings.calibration = inherited_weights | settings.calibration
         if recipe.lora:
             save_compact_settings(settings, draft / COMPACT_FOLDER)
         save_checkpoint(model, draft)

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from hf_discourse.errors import DiscourseError
-from hf_discourse.modeling.model import DiscourseModel
+from hf_discourse.modeling.model import DiscourseModel, States
 
 
 @lru_cache(maxsize=1)
@@ -32,13 +32,15 @@ class FrozenLayers:
         ]
         if model.stock.config.model_type not in ("bert", "roberta", "xlm-roberta", "gpt2"):
             raise DiscourseError("reuse_frozen takes BERT, RoBERTa, XLM-R and GPT-2")
+        if model.settings.linear_layer:
+            raise DiscourseError("reuse_frozen cannot go with a model that has a refit_layer")
         if count >= depth:
             raise DiscourseError(f"reuse_frozen needs frozen_layers below {depth}")
         self._owner, self._name, self._layers = stacks[0]
         self._model, self._count = model, count
         self._states = _states_of((source, count))
 
-    def __call__(self, ids: Tensor, mask: Tensor) -> Tensor:
+    def __call__(self, ids: Tensor, mask: Tensor) -> States:
         if self._model.training and self._model.settings.unit == "window":
             return self._model.run_encoder(ids, mask)  # the seams move, so none comes back
         lengths = mask.sum(dim=1).tolist()

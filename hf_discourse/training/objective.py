@@ -10,7 +10,6 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from hf_discourse.modeling.arguments import Anchors
 from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.model import DiscourseModel
-from hf_discourse.modeling.relations import summarise
 from hf_discourse.modeling.runnable import FORBIDDEN, KEPT_IN, SITE
 from hf_discourse.storage.model_settings import Head
 from hf_discourse.training.teacher import Teacher
@@ -37,7 +36,7 @@ class Objective(nn.Module):
         attention_mask: Tensor,
         cues: Tensor,
         targets: dict[str, Tensor],
-        conventions: Tensor | None = None,
+        conventions: Tensor,
     ) -> tuple[Tensor, dict[str, Tensor]]:
         reading = self.model(input_ids, attention_mask, cues, conventions)
         with torch.autocast(input_ids.device.type, enabled=False):
@@ -77,8 +76,7 @@ def head_losses(heads: Heads, reading: Reading, targets: dict[str, Tensor]) -> d
     if "connective" in heads.names and tagged.any():
         columns = (reading.tags, targets["tags"], reading.mask, targets["uncertain"])
         losses["connective"] = _tag_loss(heads, *(column[tagged] for column in columns))
-        if heads.knows_conventions:
-            losses["connective"] += _SENSE_TAG_WEIGHT * _sense_tag_loss(heads, reading, targets)
+        losses["connective"] += _SENSE_TAG_WEIGHT * _sense_tag_loss(heads, reading, targets)
     known = targets["sites"] >= 0
     if "site" in heads.names and known.any():
         logits = heads.site(reading.features[known]).squeeze(-1)
@@ -130,13 +128,11 @@ def _argument_loss(heads: Heads, reading: Reading, targets: dict[str, Tensor]) -
         logits = head.partner_logits(features, cues, partners[:, :3])
         loss = loss + _binary_loss(logits, partners[:, 3])
     if len(table := targets["anchors"]):
-        anchors = Anchors(table[:, 0], table[:, 1], targets["anchor_pieces"])
-        loss = loss + head.loss(features, cues, anchors, table[:, 2:])
-        if heads.knows_conventions:
-            signals = anchors[anchors.kinds != SITE]
-            loss = loss + _binary_loss(
-                heads.inside_logits(reading, signals), signals.kinds == KEPT_IN
-            )
+        anchors = Anchors(table[:, 0], table[:, 1], targets["anchor_pieces"], table[:, 6].bool())
+        signalled = anchors.kinds != SITE
+        inside = heads.inside_logits(reading, anchors[signalled], table[signalled, 7])
+        loss = loss + head.loss(features, cues, anchors, table[:, 2:6])
+        loss = loss + _binary_loss(inside, anchors.kinds[signalled] == KEPT_IN)
     return loss
 
 
@@ -147,25 +143,22 @@ def _relation_losses(
     plain, with_connective = heads.pool(
         reading, pairs[:, 0], pairs[:, 1:5], targets["pair_connectives"]
     )
-    types, signalled, senses = pairs[:, 5], pairs[:, 6].bool(), pairs[:, 7:9]
+    types, signalled = pairs[:, 5], pairs[:, 6].bool()
     losses = {}
     if "type" in heads.names:
         losses["type"] = heads.relation_type.loss(plain, types)
-    if "explicit_sense" in heads.names:
-        hidden = with_connective[signalled]
-        losses["explicit_sense"] = heads.explicit_sense.loss(hidden, senses[signalled])
-    if "implicit_sense" in heads.names:
-        hidden = plain
-        if heads.linear_implicit:
-            hidden = summarise(reading.states, pairs[:, 0], pairs[:, 1:5])
-        losses["implicit_sense"] = heads.implicit_sense.loss(hidden[~signalled], senses[~signalled])
-    if heads.knows_conventions:
-        for name, pooled, rows in (
-            ("explicit_sense", with_connective, signalled),
-            ("implicit_sense", plain, ~signalled),
-        ):
-            if name in losses and rows.any():
-                losses[name] += _DIRECTION_WEIGHT * heads.direction.loss(
-                    pooled[rows], pairs[rows, 9]
-                )
+    if "explicit_sense" in heads.names and signalled.any():
+        scores = heads.explicit_sense(with_connective[signalled])
+        losses["explicit_sense"] = _sense_loss(heads, scores, with_connective, pairs, signalled)
+    if "implicit_sense" in heads.names and (bare := ~signalled).any():
+        scores = heads.implicit_scores(reading, pairs[bare, 0], pairs[bare, 1:5], plain[bare])
+        losses["implicit_sense"] = _sense_loss(heads, scores, plain, pairs, bare)
     return losses
+
+
+def _sense_loss(
+    heads: Heads, scores: Tensor, pooled: Tensor, pairs: Tensor, rows: Tensor
+) -> Tensor:
+    head = heads.explicit_sense if "explicit_sense" in heads.names else heads.implicit_sense
+    direction = heads.direction.loss(pooled[rows], pairs[rows, 9])
+    return head.loss(scores, pairs[rows, 7:9]) + _DIRECTION_WEIGHT * direction

@@ -29,8 +29,6 @@ _HEADS_OF_UNIT: dict[str, tuple[Head, ...]] = {
     "sentence": ("connective",),
     "passage": LABEL_HEADS,
 }
-# Saved only when they are set, so that a run from a release without them is still the same run.
-_SAVED_WHEN_SET = ("unit", "tagger", "altlex", "balance", "reuse_frozen")
 
 
 class _Strict(BaseModel):
@@ -80,6 +78,9 @@ class Recipe(_Strict):
     encoder_dropout: bool = True
     piece_dropout: float = Field(0.0, ge=0, lt=1)
     refit_penalty: float | None = Field(None, gt=0)
+    refit_layer: int | None = Field(None, gt=0)
+    refit_share: float = Field(0.5, gt=0, le=1)
+    average_last: int | None = Field(None, gt=1)
     decoding: Decoding = Field(default_factory=Decoding)
     patience: int | None = Field(None, gt=0)
     threads: int | None = Field(None, gt=0)
@@ -121,6 +122,8 @@ class Recipe(_Strict):
             raise ValueError("conventions and variation need unit: window")
         if self.teacher and (self.unit != "window" or self.init_from or self.refit_penalty):
             raise ValueError("teacher needs unit: window, without init_from or refit_penalty")
+        if self.refit_layer and self.reuse_frozen:
+            raise ValueError("refit_layer cannot go with reuse_frozen")
         varies = self.encoder_dropout or self.piece_dropout
         recomputes = self.training.get("gradient_checkpointing")
         if self.reuse_frozen and (varies or recomputes or not self.frozen_layers):
@@ -137,8 +140,7 @@ class Recipe(_Strict):
 
     def to_dict(self) -> dict[str, Any]:
         """The recipe as it is saved, which never holds a token."""
-        unset = (k for k in _SAVED_WHEN_SET if getattr(self, k) == Recipe.model_fields[k].default)
-        own = self.model_dump(exclude={"training", *unset}, exclude_none=True)
+        own = self.model_dump(exclude={"training"}, exclude_none=True)
         return own | {key: value for key, value in self.training.items() if key != "hub_token"}
 
 

@@ -18,18 +18,17 @@ from hf_discourse.publishing.destination import Destination
 from hf_discourse.publishing.models import push_model
 from hf_discourse.runtime.hardware import use_cores
 from hf_discourse.runtime.memory import reuse_freed_memory
-from hf_discourse.text.han_words import han_connectives
-from hf_discourse.text.paired_words import paired_connectives
 from hf_discourse.training import run_folder
 from hf_discourse.training.building import build_model, count_labels, standardise
 from hf_discourse.training.examples import Example, prepare
 from hf_discourse.training.finishing import finish
+from hf_discourse.training.habits import learn_habits
 from hf_discourse.training.mixture import Mixture
 from hf_discourse.training.objective import Objective
 from hf_discourse.training.precision import hardware_defaults, make_repeatable
 from hf_discourse.training.recipe import Recipe
 from hf_discourse.training.recipe_corpora import load_corpora
-from hf_discourse.training.refit import refit_implicit_sense
+from hf_discourse.training.refit import fit_linear_head
 from hf_discourse.training.replay import replay_share, replayed
 from hf_discourse.training.teacher import Teacher
 from hf_discourse.training.trainer import DiscourseTrainer
@@ -69,18 +68,23 @@ def fit(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer:
         run_folder.claim(folder, recipe, digests)
     trainer.train_from(_resume_point(recipe, folder))
     if trainer.is_world_process_zero():
-        trainer._load_best_model()
-        # A head that is fitted anew to a small corpus loses all that the earlier run taught it.
-        is_small = replay_share(recipe, [(corpus["train"], 1) for corpus in corpora]) > 0
-        heads = trainer.objective.model.settings.heads
-        if recipe.refit_penalty and "implicit_sense" in heads and not is_small:
-            refit_implicit_sense(trainer.objective.model, trainer.mixture, recipe.refit_penalty)
+        trainer.load_final_weights()
+        model = trainer.objective.model
+        if _refits(recipe, corpora) and "implicit_sense" in model.settings.heads:
+            fit_linear_head(model, trainer.mixture, recipe)
     return trainer
+
+
+def _refits(recipe: Recipe, corpora: Sequence[Corpus]) -> bool:
+    """A head that is fitted anew to a small corpus loses all that the earlier run taught it."""
+    is_small = replay_share(recipe, [(corpus["train"], 1) for corpus in corpora]) > 0
+    return bool(recipe.refit_penalty) and not is_small
 
 
 def training_arguments(recipe: Recipe, has_dev: bool) -> TrainingArguments:
     asked = recipe.training
-    values: dict[str, Any] = {"report_to": "none", "save_total_limit": 2, "logging_steps": 50}
+    values: dict[str, Any] = {"report_to": "none", "logging_steps": 50}
+    values["save_total_limit"] = recipe.average_last or 2
     values |= hardware_defaults(asked)
     strategy = asked.get("eval_strategy", "epoch") if has_dev else "no"
     values["save_strategy"] = "epoch" if strategy == "no" else strategy
@@ -114,15 +118,13 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
     set_seed(args.seed)
     weighted = [(corpus["train"], use.weight) for corpus, use in uses]
     teacher = Teacher(recipe.teacher, args.device) if recipe.teacher else None
-    counts = count_labels(weighted, bool(recipe.conventions))
-    model = build_model(recipe, counts, args.bf16, teacher).to(args.device)
+    counts = count_labels(weighted)
+    model = build_model(recipe, counts, args.bf16, teacher, _refits(recipe, corpora)).to(
+        args.device
+    )
     settings = model.settings
     weighted += replayed(model, recipe, weighted)
-    if settings.conventions:
-        taught = [document for documents, _ in weighted for document in documents]
-        settings.han_connectives = sorted({*settings.han_connectives, *han_connectives(taught)})
-        pairs = {*settings.paired_connectives, *paired_connectives(taught)}
-        settings.paired_connectives = sorted(pairs)
+    learn_habits(settings, [document for documents, _ in weighted for document in documents])
 
     def example_of(document: Document) -> Example:
         # Capitals stay, since the stock pipeline does not fold them as the parser does.
@@ -168,7 +170,7 @@ def _resume_point(recipe: Recipe, folder: Path) -> str | None:
         if not run_folder.is_whole(Path(asked)):
             raise DiscourseError(f"{asked}: is not a whole checkpoint of a run")
         return str(asked)
-    last = None if asked == "false" else run_folder.last_checkpoint(folder)
+    last = None if asked == "false" else next(iter(run_folder.saved_checkpoints(folder)), None)
     if last:
         print(f"Resuming from {last}", file=sys.stderr)
     return str(last) if last else None

@@ -10,8 +10,7 @@ from safetensors import SafetensorError, safe_open
 from hf_discourse.errors import DiscourseError, remark
 from hf_discourse.storage.files import read_json, write_json, write_text
 from hf_discourse.storage.model_files import CONFIG, RECIPE
-from hf_discourse.storage.yaml_files import load_yaml
-from hf_discourse.training.recipe import Recipe
+from hf_discourse.training.recipe import Recipe, read_recipe
 
 WEIGHTS, MOMENTS, SCHEDULE = "learned.safetensors", "optimizer.safetensors", "schedule.json"
 _DATA = "data.json"
@@ -42,8 +41,8 @@ def check_folder(folder: Path, recipe: Recipe) -> None:
     if folder.exists() and not folder.is_dir():
         raise DiscourseError(f"{folder} is a file; {fix}")
     if (folder / RECIPE).is_file():
-        earlier, now = load_yaml(folder / RECIPE), recipe.to_dict()
-        earlier = earlier if isinstance(earlier, dict) else {}
+        # Read as a recipe, it gets the defaults of keys that it does not name.
+        earlier, now = read_recipe(folder / RECIPE).to_dict(), recipe.to_dict()
         changed = [key for key in lasting_keys(now | earlier) if earlier.get(key) != now.get(key)]
         if changed:
             raise DiscourseError(f"{folder} holds another run, whose {changed[0]} differs; {fix}")
@@ -70,19 +69,21 @@ def is_finished(folder: Path) -> bool:
     return (folder / CONFIG).is_file()
 
 
-def last_checkpoint(folder: Path) -> Path | None:
-    """The latest whole one. `Trainer` writes its state last, so a killed save lacks it."""
+def saved_checkpoints(folder: Path) -> list[Path]:
+    """The whole ones, latest first. `Trainer` writes its state last, so a killed save lacks it."""
     steps = {}
     for path in folder.glob("checkpoint-[0-9]*"):
         try:
             steps[read_json(path / "trainer_state.json")["global_step"]] = path
         except DiscourseError:
             continue
+    whole = []
     for step in sorted(steps, reverse=True):
         if is_whole(steps[step]):
-            return steps[step]
-        remark(f"{steps[step]} is damaged, and is passed over")
-    return None
+            whole.append(steps[step])
+        else:
+            remark(f"{steps[step]} is damaged, and is passed over")
+    return whole
 
 
 def is_whole(checkpoint: Path) -> bool:

@@ -4,12 +4,13 @@ from functools import partial
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, gelu
+from torch.nn.utils.rnn import pad_sequence
 
 from hf_discourse.errors import DiscourseError
 from hf_discourse.modeling.heads import Heads, Reading
-from hf_discourse.modeling.model import DiscourseModel
+from hf_discourse.modeling.model import DiscourseModel, States
 from hf_discourse.modeling.questions import labels
 from hf_discourse.runtime.backends import place
 from hf_discourse.runtime.onnx_model import Graph
@@ -54,37 +55,37 @@ class Teacher:
             "window": min(recipe.window, own.window),
             "decoding": recipe.decoding if "decoding" in recipe.model_fields_set else own.decoding,
             "calibration": {},
+            "linear_share": 0,
+            "linear_layer": None,
         }
         return Settings.model_validate(own.model_dump() | changes)
 
     @torch.no_grad()
-    def read(self, *inputs: Tensor | None) -> Reading:
+    def read(self, *inputs: Tensor) -> Reading:
         return self._model(*inputs)
 
     @torch.no_grad()
     def lend_heads(self, student: DiscourseModel, mixture: Mixture) -> None:
         """Copy the heads, behind the linear map that best turns the student's states into ours."""
         turn, shift = self._alignment(student, mixture)
-        weights = {k: v.clone() for k, v in self._model.heads.state_dict().items()}
+        own = self._model.heads.state_dict()
+        weights = {name: own[name].clone() for name in student.heads.state_dict()}
         weights |= {"mean": student.heads.mean, "deviation": student.heads.deviation}
-        refitted = ("implicit_sense.linear",) * student.heads.linear_implicit
-        for layer in (name for name in _READ_STATES + refitted if f"{name}.weight" in weights):
+        for layer in (name for name in _READ_STATES if f"{name}.weight" in weights):
             blocks = weights[f"{layer}.weight"].unflatten(1, (-1, len(shift)))
             weights[f"{layer}.bias"] += (blocks @ shift).sum(dim=1)
             weights[f"{layer}.weight"] = (blocks @ turn.T).flatten(1)
-        if student.heads.knows_conventions:
-            layers = weights["conventions.tagger.weight"].unflatten(1, (-1, len(TAGS)))
-            turned = torch.cat([layers[:, :1], turn @ layers[:, 1:]], dim=1)
-            weights["conventions.tagger.weight"] = turned.flatten(1)
+        layers = weights["conventions.tagger.weight"].unflatten(1, (-1, len(TAGS)))
+        turned = torch.cat([layers[:, :1], turn @ layers[:, 1:]], dim=1)
+        weights["conventions.tagger.weight"] = turned.flatten(1)
         student.heads.load_state_dict(weights)
 
     def _alignment(self, student: DiscourseModel, mixture: Mixture) -> tuple[Tensor, Tensor]:
         pairs = []
         for index in range(0, len(mixture), max(1, len(mixture) // _WINDOWS_TO_ALIGN)):
             batch = collate(student, [mixture[index]])
-            inputs = [
-                batch[key].to(student.device) for key in ("input_ids", "attention_mask", "cues")
-            ]
+            keys = ("input_ids", "attention_mask", "cues", "conventions")
+            inputs = [batch[key].to(student.device) for key in keys]
             readings = student.eval()(*inputs), self.read(*inputs)
             pairs.append([reading.states[reading.mask] for reading in readings])
         given, wanted = map(torch.cat, zip(*pairs, strict=True))
@@ -145,9 +146,13 @@ def _distance(features: Tensor, taught: Tensor) -> Tensor:
     return (features - taught).square().sum() / variance
 
 
-def _int8_states(graph: Graph, ids: Tensor, mask: Tensor) -> Tensor:
-    rows = (
-        graph({"input_ids": row[None, :length].numpy()})["last_hidden_state"][0]
+def _int8_states(graph: Graph, ids: Tensor, mask: Tensor) -> States:
+    rows = [
+        graph({"input_ids": row[None, :length].numpy()})
         for row, length in zip(ids, mask.sum(dim=1).tolist(), strict=True)
+    ]
+    last, middle = (
+        pad_sequence([torch.from_numpy(row[name][0]) for row in rows], batch_first=True)
+        for name in ("last_hidden_state", "middle")
     )
-    return nn.utils.rnn.pad_sequence([torch.from_numpy(row) for row in rows], batch_first=True)
+    return last, middle

@@ -20,7 +20,7 @@ from hf_discourse.parsing.scoring import score_parser
 from hf_discourse.training.mixture import Mixture, collate, mask_pieces
 from hf_discourse.training.objective import Objective
 from hf_discourse.training.recipe import Recipe
-from hf_discourse.training.run_folder import MOMENTS, SCHEDULE, WEIGHTS
+from hf_discourse.training.run_folder import MOMENTS, SCHEDULE, WEIGHTS, saved_checkpoints
 
 
 class _SeededSteps(TrainerCallback):
@@ -177,6 +177,15 @@ class DiscourseTrainer(Trainer):
     def _load_from_checkpoint(self, resume_from_checkpoint: str, model: Any = None) -> None:
         weights = load_file(Path(resume_from_checkpoint) / WEIGHTS)
         self.objective.load_state_dict(weights, strict=False)
+
+    def load_final_weights(self) -> None:
+        """The mean of the last few saved steps if the recipe asks for that, and else the best."""
+        if not self.recipe.average_last:
+            return self._load_best_model()
+        last = saved_checkpoints(Path(str(self.args.output_dir)))[: self.recipe.average_last]
+        if states := [load_file(checkpoint / WEIGHTS) for checkpoint in last]:
+            mean = {name: sum(state[name] for state in states) / len(states) for name in states[0]}
+            self.objective.load_state_dict(mean, strict=False)
 
     def _load_best_model(self) -> None:
         """Load the step with the best dev score, if any was scored and saved."""
