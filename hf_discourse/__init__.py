@@ -1,26 +1,37 @@
-"""Shallow discourse parsing for English, Turkish and Chinese."""
+"""Shallow discourse parsing in the scheme of the Penn Discourse Treebank."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from wrapt import register_post_import_hook
-
 from hf_discourse.core.document import Document, Relation
-from hf_discourse.errors import DiscourseError
+from hf_discourse.errors import DiscourseError, reported
+from hf_discourse.extras import need_train
+from hf_discourse.privacy import switch_telemetry_off
 
 if TYPE_CHECKING:
     from hf_discourse.corpora.loading import load_corpus
     from hf_discourse.parsing.parser import Parser
+    from hf_discourse.training.recipe import read_recipe as read_recipe
+    from hf_discourse.training.run import train as train
 
-__all__ = ["DiscourseError", "Document", "Parser", "Relation", "load_corpus"]
+# `read_recipe` and `train` are public too, but a `*` must not need the extra `train`.
+__all__ = ["DiscourseError", "Document", "Parser", "Relation", "load_corpus", "reported"]
 
-# Imported on first use, so that `hf-discourse --help` does not wait for torch.
-_LAZY = {"Parser": "parsing.parser", "load_corpus": "corpora.loading"}
+# Imported on first use, so that `hf-discourse --help` does not wait for the libraries.
+_LAZY = {
+    "Parser": "parsing.parser",
+    "load_corpus": "corpora.loading",
+    "read_recipe": "training.recipe",
+    "train": "training.run",
+}
 
 
 def __getattr__(name: str) -> object:
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if _LAZY[name].startswith("training."):
+        need_train("training")
     return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
 
 
@@ -35,5 +46,9 @@ def _offer_pipeline(_: object) -> None:
 
 
 Document._repr_html_ = _notebook_frame
-# Now if the program has imported it, and otherwise when it does.
-register_post_import_hook(_offer_pipeline, "transformers.pipelines")
+switch_telemetry_off()
+if find_spec("wrapt"):  # which comes with `transformers`, in the extra `train`
+    from wrapt import register_post_import_hook
+
+    # Now if the program has imported it, and otherwise when it does.
+    register_post_import_hook(_offer_pipeline, "transformers.pipelines")

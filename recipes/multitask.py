@@ -8,7 +8,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from hf_discourse.errors import reported
+from hf_discourse import reported
 
 DEMO = Path(__file__).with_name("demo.yaml")
 NEXT_STEPS = """\
@@ -25,8 +25,7 @@ def main(words: list[str]) -> None:
     if {"-h", "--help"}.intersection(words):
         print(__doc__)
         return
-    from hf_discourse.training.recipe import read_recipe
-    from hf_discourse.training.run import train
+    from hf_discourse import read_recipe, train
 
     named = bool(words) and not words[0].startswith("--")
     recipe = read_recipe(Path(words[0]), words[1:]) if named else read_recipe(DEMO, words)

@@ -1,17 +1,17 @@
-"""Word links by SimAlign's itermax, with the score that its own interface leaves out."""
+"""Word links by SimAlign's itermax (Jalili Sabet et al., 2020), with their mean similarity."""
 
 from pathlib import Path
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from simalign import SentenceAligner
 
 from hf_discourse.augmentation.parallel import Link, Sentence
 from hf_discourse.modeling.encoders import load_stock
 from hf_discourse.runtime.hardware import has_fast_bfloat16
 
 _LAYER = 8  # SimAlign's choice
+_SECOND_CHANCE = 0.9  # its discount for a piece whose partner is already linked
 
 
 class Aligner:
@@ -42,10 +42,26 @@ class Aligner:
         (first, left), (second, right) = (_pieces(states[i], inputs.word_ids(i)) for i in (0, 1))
         if not (left and right):
             return [], 0.0
-        similarity = SentenceAligner.get_similarity(first, second)
-        rows, columns = SentenceAligner.iter_max(similarity).nonzero()
+        first, second = (s / np.linalg.norm(s, axis=1, keepdims=True) for s in (first, second))
+        similarity = (first @ second.T + 1) / 2
+        rows, columns = itermax(similarity).nonzero()
         links = {(left[row], right[column]) for row, column in zip(rows, columns, strict=True)}
         return sorted(links), float(similarity[rows, columns].mean())
+
+
+def itermax(similarity: NDArray[np.float32]) -> NDArray[np.bool_]:
+    """Link the pieces that are each other's best match, then try again for those left over."""
+
+    def mutual(scores: NDArray[np.float32]) -> NDArray[np.bool_]:
+        rows, columns = np.indices(scores.shape)
+        return (columns == scores.argmax(axis=1)[:, None]) & (rows == scores.argmax(axis=0))
+
+    links = mutual(similarity)
+    free_rows, free_columns = ~links.any(axis=1)[:, None], ~links.any(axis=0)
+    if min(links.shape) <= 2 or not (free_rows.any() and free_columns.any()):
+        return links
+    weights = np.where(free_rows & free_columns, 1, _SECOND_CHANCE * (free_rows | free_columns))
+    return links | (mutual(similarity * weights) & (weights > 0))
 
 
 def _pieces(

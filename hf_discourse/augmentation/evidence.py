@@ -12,13 +12,13 @@ from hf_discourse.augmentation.parallel import Block, Link
 from hf_discourse.core.document import Document
 from hf_discourse.formats.jsonl import from_record
 from hf_discourse.parsing.model_choice import ModelChoice
-from hf_discourse.runtime.onnx_cache import model_key
+from hf_discourse.runtime.onnx_cache import files_key
 from hf_discourse.storage.fetching import find_encoder
 from hf_discourse.storage.files import read_json, write_json
 
 if TYPE_CHECKING:
     from hf_discourse.augmentation.alignment import Aligner
-    from hf_discourse.parsing.parser import Parser
+    from hf_discourse.parsing.engine import Engine
 
 Alignment = tuple[list[Link], float]
 
@@ -37,15 +37,17 @@ class Tagger:
 
     def __init__(self, choice: ModelChoice, work: Path) -> None:
         self._choice, self._work = choice, work
-        self._key = model_key(choice.placement.folder), choice.placement.backend
+        self._key = choice.placement.model_key, choice.placement.backend
 
     @cached_property
-    def _parser(self) -> "Parser":
+    def _engine(self) -> "Engine":
         return self._choice.load()
 
     def parse(self, texts: Sequence[str], connectives_only: bool) -> list[Document]:
         def answer() -> object:
-            parses = self._parser.pipe(texts, only="connectives" if connectives_only else None)
+            parses = self._engine.parse(
+                (Document(str(n), t) for n, t in enumerate(texts)), connectives_only
+            )
             return [parse.to_dict() for parse in parses]
 
         question = self._key, texts, connectives_only
@@ -64,7 +66,7 @@ class Linker:
 
     @cached_property
     def _key(self) -> str:
-        return model_key(self._folder)
+        return files_key(self._folder)
 
     @cached_property
     def _aligner(self) -> "Aligner":

@@ -10,6 +10,7 @@ from typer import Option
 from hf_discourse.cli import options
 from hf_discourse.core.document import SIGNALLED_TYPES
 from hf_discourse.errors import DiscourseError
+from hf_discourse.extras import need_train
 from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.storage.files import check_new_folder, staged_folder
 
@@ -34,11 +35,13 @@ def analyze(
     revision: options.Revision = None,
     backend: options.Backend = "torch-float32",
     device: options.Device = None,
+    threads: options.Threads = None,
     data_dir: options.DataDir = None,
     encoding: options.CorpusEncoding = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Write an HTML report on a model's errors in a corpus, with CSV and SVG files."""
+    need_train("analyze")
     from hf_discourse.core.progress import progress_bar
     from hf_discourse.corpora.loading import load_corpus
     from hf_discourse.formats.lexicon import read_lexicon
@@ -53,20 +56,19 @@ def analyze(
     documents = gold[split]
     training = load_corpus(counts_from, data_dir, encoding=encoding) if counts_from else gold
     drawn = {"test_by_fraction": curves.by_fraction(results, gold.name)} if results else {}
-    choice = ModelChoice(model, revision, backend, device, quiet)
+    choice = ModelChoice(model, revision, backend, device, quiet, threads=threads)
     drawn["loss_by_step"], drawn["dev_by_step"] = curves.by_step(choice.placement.folder, gold.name)
-    parser = choice.load()
-    from hf_discourse.parsing.scoring import predict_gold
+    engine = choice.load()
     from hf_discourse.research.analysis.report import Report
 
     kinds = SIGNALLED_TYPES if altlex else ("Explicit",)
     with staged_folder(output) as folder:
         with progress_bar("Scoring", "char", sum(len(d.text) for d in documents), quiet) as bar:
-            found = predict_gold(parser, documents, bar.update)
+            found = engine.predict(documents, bar.update)
         name = model or "the bundled model"
         name += f" at {revision}" if revision else ""
         how = (choice.placement.backend, shlex.join(["hf-discourse", *sys.argv[1:]]))
         report = Report(folder, name, gold, split, training, kinds, lexicons, drawn, examples, *how)
-        report.write(parser._model, found)
+        report.write(engine.model, found)
     if not quiet:
         print(f"Open {output / 'index.html'}", file=sys.stderr)

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from hf_discourse.augmentation.settings import ALIGNER, Method, Rules
 from hf_discourse.cli import options
+from hf_discourse.extras import need_train
 from hf_discourse.parsing.model_choice import ModelChoice
 
 _Models = Annotated[
@@ -46,11 +47,13 @@ def augment(
     ] = None,
     backend: options.Backend = "torch",
     device: options.Device = None,
+    threads: options.Threads = None,
     data_dir: options.DataDir = None,
     encoding: options.Encoding = "utf-8",
     quiet: options.Quiet = False,
 ) -> None:
     """Make a model-labelled corpus from parallel text. Run it again to resume."""
+    need_train("augment")
     from hf_discourse.augmentation import labelling
     from hf_discourse.augmentation.parallel import ParallelText
     from hf_discourse.corpora.corpus import Origin
@@ -59,7 +62,7 @@ def augment(
 
     def models(names: list[str] | None) -> list[ModelChoice]:
         given: list[str | None] = [*names] if names else [None]
-        return [ModelChoice(name, None, backend, device, quiet) for name in given]
+        return [ModelChoice(name, None, backend, device, quiet, threads=threads) for name in given]
 
     known = labelling.tagged_phrases(load_corpus(candidates, data_dir)["train"])
     if lexicon:

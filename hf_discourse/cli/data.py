@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from hf_discourse.cli import options
+from hf_discourse.extras import need_train
 
 app = Typer(help="Download, count, export and publish corpora.", no_args_is_help=True)
 
@@ -20,6 +21,10 @@ _License = Annotated[
     str | None, Option(help="The licence of the corpora given by path, such as cc-by-4.0.")
 ]
 _Language = Annotated[str | None, Option(help="Their language, such as tr.")]
+_Fields = Annotated[
+    list[str] | None,
+    Option(help="A field of your documents' meta to publish; repeat it.", show_default="none"),
+]
 
 
 @app.command()
@@ -67,13 +72,15 @@ def export(
     encoding: options.CorpusEncoding = None,
     license: _License = None,
     language: _Language = None,
+    field: _Fields = None,
 ) -> None:
     """Write corpora as Parquet, with a dataset card."""
+    need_train("data export")
     from hf_discourse.corpora.loading import load_corpora
     from hf_discourse.publishing.datasets import export_datasets
 
     corpora = load_corpora(corpus, data_dir, encoding)
-    export_datasets(folder, [each.declared(license, language) for each in corpora])
+    export_datasets(folder, [each.declared(license, language) for each in corpora], field or ())
     print(f"Wrote {folder}")
 
 
@@ -85,10 +92,12 @@ def push(
     encoding: options.CorpusEncoding = None,
     license: _License = None,
     language: _Language = None,
+    field: _Fields = None,
     private: options.Private = False,
     dry_run: options.DryRun = False,
 ) -> None:
     """Publish corpora to the Hub as Parquet, in one commit."""
+    need_train("data push")
     from hf_discourse.corpora.loading import load_corpora
     from hf_discourse.publishing.datasets import push_datasets
     from hf_discourse.publishing.destination import Destination
@@ -96,4 +105,4 @@ def push(
     corpora = [
         each.declared(license, language) for each in load_corpora(corpus, data_dir, encoding)
     ]
-    print(push_datasets(Destination(repo_id, "dataset", private), corpora, dry_run))
+    print(push_datasets(Destination(repo_id, "dataset", private), corpora, dry_run, field or ()))

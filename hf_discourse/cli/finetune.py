@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from hf_discourse.cli import options
+from hf_discourse.extras import need_train
 
 
 def finetune(
@@ -14,9 +15,10 @@ def finetune(
     model: options.Model = None,
     data_dir: options.DataDir = None,
     encoding: options.CorpusEncoding = None,
-    threads: Annotated[int | None, Option(min=1, show_default="every core")] = None,
+    threads: options.Threads = None,
 ) -> None:
     """Teach a model your corrections, and score it on some of them before and after."""
+    need_train("finetune")
     from hf_discourse.corpora.loading import load_corpus
 
     loaded = load_corpus(corpus, data_dir, encoding=encoding)

@@ -30,6 +30,7 @@ def label(
     revision: options.Revision = None,
     backend: options.Backend = "auto",
     device: options.Device = None,
+    threads: options.Threads = None,
     data_dir: options.DataDir = None,
     encoding: options.CorpusEncoding = None,
     quiet: options.Quiet = False,
@@ -37,7 +38,7 @@ def label(
     """Predict the type and sense of arguments that you give."""
     from hf_discourse.parsing.label_files import is_table, label_corpus, label_table
 
-    choice = ModelChoice(model, revision, backend, device, quiet, ParseOptions(convention))
+    choice = ModelChoice(model, revision, backend, device, quiet, ParseOptions(convention), threads)
     if not is_table(file, encoding):
         label_corpus(
             file,

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from hf_discourse.cli import options
+from hf_discourse.extras import need_train
 
 
 def export(
@@ -19,6 +20,7 @@ def export(
     ] = "connectives",
 ) -> None:
     """Write a model as a full checkpoint, which the stock pipeline loads."""
+    need_train("export")
     from hf_discourse.publishing.models import export_model
 
     export_model(folder, model, revision, onnx, tags == "senses")
@@ -32,6 +34,7 @@ def push(
     dry_run: options.DryRun = False,
 ) -> None:
     """Publish a model to the Hub as a full checkpoint, in one commit."""
+    need_train("push")
     from hf_discourse.publishing.destination import Destination
 
     destination = Destination(repo_id, private=private)

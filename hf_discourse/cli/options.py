@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from hf_discourse.runtime import backends
+from hf_discourse.parsing import backends
 
 Corpus = Annotated[str, Option(help="A corpus's name, a path, or HUB_DATASET_ID:NAME.")]
 Split = Annotated[str, Option(help="train, dev or test.")]
@@ -21,6 +21,13 @@ Convention = Annotated[
 Device = Annotated[str | None, Option(help="A torch device.", show_default="a GPU when present")]
 Backend = Annotated[
     backends.Backend, Option(help="What runs the model; auto is int8 onnx on a CPU, else torch.")
+]
+Threads = Annotated[
+    int | None, Option(min=1, help="How many threads run the model.", show_default="every core")
+]
+ExactBackend = Annotated[
+    backends.Backend | None,
+    Option(help="What runs the model.", show_default="torch-float32, or onnx without torch"),
 ]
 DataDir = Annotated[
     Path | None,

@@ -38,6 +38,7 @@ def parse(
     revision: options.Revision = None,
     backend: options.Backend = "auto",
     device: options.Device = None,
+    threads: options.Threads = None,
     encoding: options.Encoding = "utf-8",
     input_format: Annotated[InputFormat, Option(help="How to read the input.")] = "auto",
     column: Annotated[str, Option(help="A table's or dataset's column of text.")] = "text",
@@ -63,7 +64,7 @@ def parse(
     reading = Reading(encoding, input_format, Columns(column, id_column), sheet)
     inputs = Inputs(text or [], paths or [], rows, reading)
     choice = ModelChoice(
-        model, revision, backend, device, quiet, ParseOptions(convention, lines, min_score)
+        model, revision, backend, device, quiet, ParseOptions(convention, lines, min_score), threads
     )
     if not parse_to(output, format, inputs, choice, only):
         raise Exit(1)
@@ -85,6 +86,7 @@ def predict(
     revision: options.Revision = None,
     backend: options.Backend = "auto",
     device: options.Device = None,
+    threads: options.Threads = None,
     encoding: options.CorpusEncoding = None,
     quiet: options.Quiet = False,
 ) -> None:
@@ -93,7 +95,7 @@ def predict(
     from hf_discourse.parsing import disrpt_predictions
     from hf_discourse.storage.files import check_not_input, open_staged
 
-    choice = ModelChoice(model, revision, backend, device, quiet, ParseOptions(convention))
+    choice = ModelChoice(model, revision, backend, device, quiet, ParseOptions(convention), threads)
     if file.is_dir() or file.suffix.lower() == ".json" or sense_only:
         from hf_discourse.parsing.conll_predictions import predict_to
 

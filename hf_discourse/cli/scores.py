@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from hf_discourse.cli import options
 from hf_discourse.errors import DiscourseError
+from hf_discourse.parsing.backends import exact_backend
 from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.parsing.options import ParseOptions
 
@@ -20,8 +21,9 @@ def evaluate(
     ] = None,
     model: options.Model = None,
     revision: options.Revision = None,
-    backend: options.Backend = "torch-float32",
+    backend: options.ExactBackend = None,
     device: options.Device = None,
+    threads: options.Threads = None,
     data_dir: options.DataDir = None,
     encoding: options.CorpusEncoding = None,
     as_json: options.Json = False,
@@ -34,18 +36,21 @@ def evaluate(
 
     loaded = load_corpus(corpus, data_dir, encoding=encoding)
     documents = loaded[split]
-    parser = ModelChoice(model, revision, backend, device, quiet, ParseOptions(convention)).load()
-    from hf_discourse.parsing.scoring import score_parser
-
+    backend = backend or exact_backend()
+    choice = ModelChoice(model, revision, backend, device, quiet, ParseOptions(convention), threads)
+    engine = choice.load()
     with progress_bar("Scoring", "char", sum(len(d.text) for d in documents), quiet) as bar:
-        report = score_parser(parser, documents, bar.update)
+        report = engine.score(documents, bar.update)
     by_model = loaded.origin.model_labelled
     if as_json:
         scored = {"corpus": corpus, "split": split, "model_labelled": by_model}
+        scored["backend"] = choice.placement.backend
         print(json.dumps(scored | report, indent=1))
     else:
         if by_model:
             print("These scores are against a model's labels, and not against human gold.\n")
+        if choice.placement.backend == "onnx":
+            print("The model ran in int8, which can move a figure by about a point.\n")
         print_report(report)
 
 

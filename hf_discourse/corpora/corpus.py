@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from hf_discourse.core.document import Document
 from hf_discourse.errors import DiscourseError
+from hf_discourse.extras import need_train
 from hf_discourse.formats.notes import Note
 
 if TYPE_CHECKING:
@@ -58,6 +59,7 @@ class Corpus:
 
     def to_datasets(self, view: str = "documents") -> "DatasetDict":
         """The corpus as `documents`, `connectives` or `relations`, one `Dataset` a split."""
+        need_train("to_datasets", "datasets")
         from hf_discourse.corpora.views import to_datasets
 
         return to_datasets(self.splits, view)

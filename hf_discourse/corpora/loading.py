@@ -20,6 +20,7 @@ from hf_discourse.corpora.pairs import annotation_folders
 from hf_discourse.corpora.sources import source_files
 from hf_discourse.corpora.split_names import SPLIT_NAMES
 from hf_discourse.errors import DiscourseError, remark
+from hf_discourse.extras import need_train
 from hf_discourse.formats.disrpt import HOW_TO_RESTORE, MASKED
 from hf_discourse.formats.notes import Note
 from hf_discourse.storage.files import read_json
@@ -56,17 +57,22 @@ def load_corpus(
     path = Path(spec).expanduser()
     if path.exists() and not (path / MANIFEST).is_file():
         return _finish(_read_unnamed(path, encoding), spec)
-    from hf_discourse.corpora.exported import load_exported
-
     source, _, chosen = (spec, "", "") if path.exists() else spec.rpartition(":")
     if source and (Path(source).expanduser() / MANIFEST).is_file():
-        return load_exported(source, chosen)
+        return _load_exported(source, chosen)
     # A mistyped path inside a folder that exists is not looked for on the Hub.
     if (hub := _ON_HUB.fullmatch(spec)) and (hub["name"] or not path.parent.exists()):
-        return load_exported(hub["repo"], hub["name"], hub["revision"])
+        return _load_exported(hub["repo"], hub["name"], hub["revision"])
     close = get_close_matches(spec, CATALOGUE, n=1)
     hint = f"did you mean {close[0]}?" if close else f"names are {', '.join(CATALOGUE)}"
     raise DiscourseError(f"{spec!r} is neither a known corpus nor a path that exists; {hint}")
+
+
+def _load_exported(source: str, name: str | None, revision: str | None = None) -> Corpus:
+    need_train(f"{source}: an exported or Hub dataset", "datasets")
+    from hf_discourse.corpora.exported import load_exported
+
+    return load_exported(source, name, revision)
 
 
 def load_corpora(

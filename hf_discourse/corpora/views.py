@@ -12,7 +12,6 @@ from datasets import ClassLabel, Dataset, DatasetDict, Features, List, Value
 from hf_discourse.core.document import TYPES, Document, Relation, signal_type
 from hf_discourse.core.senses import LEVEL1, LEVEL2, level1, to_level3
 from hf_discourse.core.spans import WORD, Span, Spans
-from hf_discourse.corpora.corpus import Splits
 from hf_discourse.errors import DiscourseError
 from hf_discourse.storage.model_settings import BEGIN_TAG, TAGS
 from hf_discourse.text.sentences import sentence_starts
@@ -145,7 +144,7 @@ VIEWS: dict[str, tuple[Callable[[Document], Iterator[Row]], Features]] = {
 }
 
 
-def to_datasets(splits: Splits, view: str) -> DatasetDict:
+def to_datasets(splits: dict[str, list[Document]], view: str) -> DatasetDict:
     """Splits under the Hub's names, less those for which the view has no rows."""
     if view not in VIEWS:
         raise DiscourseError(f"unknown view {view!r}; expected one of {', '.join(VIEWS)}")

@@ -33,9 +33,9 @@ class Baseline:
                 counts[task][level1(relation.senses[0])] += 1
         self._majority = {task: labels.most_common(1)[0][0] for task, labels in counts.items()}
 
-    def pipe(self, texts: Iterable[str], only: str | None = None) -> Iterator[Document]:
-        """As `Parser.pipe`, for connectives."""
-        return (self._tag(Document(str(index), text)) for index, text in enumerate(texts))
+    def parse(self, documents: Iterable[Document], connectives_only: bool) -> Iterator[Document]:
+        """As `Engine.parse`."""
+        return map(self._tag, documents)
 
     def predict(self, gold: Iterable[Document], heads: Collection[str]) -> Predictions:
         found = Predictions({"connective", *self._majority}.intersection(heads), level2=False)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+from munkres import Munkres
 
 from hf_discourse.evaluation.conll_exact import figures, valid_senses
 from hf_discourse.formats.conll.rows import Part, Row
@@ -73,5 +73,8 @@ def _aligned(
             if scores[i, j]:
                 scores[i] = scores[:, j] = 0
                 yield own[i], found[j]
-        best = zip(*linear_sum_assignment(scores, maximize=True), strict=True)
-        yield from ((own[i], found[j]) for i, j in best if scores[i, j])
+        rows, columns = (np.flatnonzero(scores.any(axis=axis)) for axis in (1, 0))
+        left = scores[np.ix_(rows, columns)]
+        for i, j in Munkres().compute((1 - left).tolist()) if left.size else ():
+            if left[i, j]:
+                yield own[rows[i]], found[columns[j]]

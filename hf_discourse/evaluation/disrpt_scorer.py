@@ -7,7 +7,7 @@ from typing import Any
 
 from hf_discourse.core.spans import Span
 from hf_discourse.errors import DiscourseError, error_at
-from hf_discourse.evaluation.counts import prf
+from hf_discourse.evaluation.metrics import prf
 from hf_discourse.formats.disrpt import HOW_TO_RESTORE
 from hf_discourse.formats.disrpt_rels import read_rels
 from hf_discourse.formats.notes import is_masked

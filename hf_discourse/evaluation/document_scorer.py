@@ -1,5 +1,6 @@
 """Scoring predicted documents against gold ones, on characters and by the first sense."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -17,8 +18,7 @@ from hf_discourse.core.senses import LEVEL2, level1
 from hf_discourse.core.spans import Spans, subtract
 from hf_discourse.evaluation.calibration import Judged, calibration_error
 from hf_discourse.evaluation.checklist import score_checklist
-from hf_discourse.evaluation.counts import prf
-from hf_discourse.evaluation.metrics import MISSED, Classification, ExactMatch
+from hf_discourse.evaluation.metrics import MISSED, classification, prf
 
 PARTIAL_OVERLAP = 0.7
 
@@ -93,12 +93,7 @@ def score_labels(
                 rows.setdefault(head, []).append((level1(relation.senses[0]), level1(sense)))
                 if relation.senses[0] in LEVEL2:
                     rows.setdefault(f"{head}_level2", []).append((relation.senses[0], sense))
-    report = {
-        task: Classification().compute(
-            references=[label for label, _ in pairs], predictions=[label for _, label in pairs]
-        )
-        for task, pairs in sorted(rows.items())
-    }
+    report = {task: classification(Counter(pairs)) for task, pairs in sorted(rows.items())}
     return report | ({"coverage": {"relations": total, "in_no_window": unheld}} if rows else {})
 
 
@@ -110,13 +105,14 @@ def sense_task(relation: Relation) -> str:
 
 
 def _score_signals(pairs: list[tuple[Document, Document]], *kinds: str) -> dict[str, Any]:
-    def parts(document: Document) -> list[str]:
-        relations = (r for r in document.all_relations if signal_type(r) in kinds)
-        return sorted({f"{start}..{end}" for r in relations for start, end in r.connective})
+    def parts(side: int) -> set[tuple[int, int, int]]:
+        relations = ((n, r) for n, pair in enumerate(pairs) for r in pair[side].all_relations)
+        return {
+            (n, *span) for n, r in relations if signal_type(r) in kinds for span in r.connective
+        }
 
-    return ExactMatch().compute(
-        references=[parts(gold) for gold, _ in pairs], predictions=[parts(p) for _, p in pairs]
-    )
+    gold, found = parts(0), parts(1)
+    return prf(len(gold & found), len(found), len(gold))
 
 
 def _wholes(document: Document, without_connective: bool = False) -> list[_Whole]:

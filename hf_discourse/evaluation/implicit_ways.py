@@ -11,8 +11,8 @@ from typing import Any
 from hf_discourse.core.document import Document, Relation
 from hf_discourse.core.older_senses import to_pdtb2
 from hf_discourse.core.senses import LEVEL1, level1, to_pdtb
-from hf_discourse.evaluation.counts import prf
 from hf_discourse.evaluation.document_scorer import sense_task
+from hf_discourse.evaluation.metrics import prf
 
 ELEVEN = (
     *("Comparison.Concession", "Comparison.Contrast"),

@@ -1,64 +1,54 @@
-"""The two kinds of figure, as `evaluate.Metric`s that need no network."""
+"""Precision, recall, F1 and the other figures that are made from counts."""
 
-import warnings
 from collections import Counter
 from typing import Any
 
-import datasets
-import evaluate
-from sklearn import metrics
-
-from hf_discourse.evaluation.counts import prf
-
 MISSED = "(none)"
+Confusions = Counter[tuple[str, str]]
+"""How often each gold label met each predicted one."""
 
 
-class _LocalMetric(evaluate.Metric):
-    feature: Any
-
-    def __init__(self) -> None:
-        # In memory, so that processes scoring at once do not fight over a cache file.
-        super().__init__(keep_in_memory=True)
-
-    def _info(self) -> evaluate.MetricInfo:
-        features = datasets.Features(predictions=self.feature, references=self.feature)
-        return evaluate.MetricInfo(description=self.__doc__, citation="", features=features)
+def prf(correct: int, predicted: int, gold: int) -> dict[str, Any]:
+    return {
+        "precision": correct / predicted if predicted else 0.0,
+        "recall": correct / gold if gold else 0.0,
+        "f1": 2 * correct / (predicted + gold) if correct else 0.0,
+        "gold": gold,
+        "predicted": predicted,
+    }
 
 
-class ExactMatch(_LocalMetric):
-    """Precision, recall and F1 of items matched one to one; an example is a document's items."""
-
-    feature = datasets.Sequence(datasets.Value("string"))
-
-    def _compute(self, predictions: list[list[str]], references: list[list[str]]) -> dict[str, Any]:
-        pairs = zip(predictions, references, strict=True)
-        correct = sum((Counter(found) & Counter(gold)).total() for found, gold in pairs)
-        return prf(correct, sum(map(len, predictions)), sum(map(len, references)))
+def kappa(pairs: Confusions) -> float | None:
+    """Cohen's κ. It is undefined when both sides use one and the same label throughout."""
+    first, second = _totals(pairs)
+    total, same = pairs.total(), sum(pairs[label, label] for label in first)
+    chance = sum(count * second[label] for label, count in first.items())
+    return None if chance == total**2 else (same * total - chance) / (total**2 - chance)
 
 
-class Classification(_LocalMetric):
-    """Accuracy, F1, Cohen's kappa and the confusion matrix, whose rows are the gold classes.
+def classification(pairs: Confusions) -> dict[str, Any]:
+    """Accuracy, F1, κ and the confusion matrix, whose rows are the gold classes.
 
     Averages run over the classes that are gold or predicted. `MISSED` is wrong but not a class.
     """
+    gold, found = _totals(pairs)
+    labels = sorted({*gold, *found} - {MISSED})
+    shown = labels + [MISSED] * (MISSED in found)
+    classes = {label: prf(pairs[label, label], found[label], gold[label]) for label in labels}
+    return {
+        "count": pairs.total(),
+        "accuracy": sum(pairs[label, label] for label in labels) / pairs.total(),
+        "macro_f1": sum(row["f1"] for row in classes.values()) / len(labels),
+        "weighted_f1": sum(row["f1"] * row["gold"] for row in classes.values()) / gold.total(),
+        "kappa": kappa(pairs),
+        "classes": classes,
+        "confusion": {"labels": shown, "matrix": [[pairs[a, b] for b in shown] for a in shown]},
+    }
 
-    feature = datasets.Value("string")
 
-    def _compute(self, predictions: list[str], references: list[str]) -> dict[str, Any]:
-        labels = sorted({*references, *predictions} - {MISSED})
-        shown = labels + [MISSED] * (MISSED in predictions)
-        gold, found = Counter(references), Counter(predictions)
-        right = Counter(a for a, b in zip(references, predictions, strict=True) if a == b)
-        classes = {label: prf(right[label], found[label], gold[label]) for label in labels}
-        with warnings.catch_warnings(action="ignore"):  # about data with a single class
-            matrix = metrics.confusion_matrix(references, predictions, labels=shown).tolist()
-            kappa = metrics.cohen_kappa_score(references, predictions) if len(shown) > 1 else None
-        return {
-            "count": len(references),
-            "accuracy": right.total() / len(references),
-            "macro_f1": sum(row["f1"] for row in classes.values()) / len(labels),
-            "weighted_f1": sum(row["f1"] * row["gold"] for row in classes.values()) / gold.total(),
-            "kappa": kappa,
-            "classes": classes,
-            "confusion": {"labels": shown, "matrix": matrix},
-        }
+def _totals(pairs: Confusions) -> tuple[Counter[str], Counter[str]]:
+    first, second = Counter[str](), Counter[str]()
+    for (one, other), count in pairs.items():
+        first[one] += count
+        second[other] += count
+    return first, second

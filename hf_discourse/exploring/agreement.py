@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from hf_discourse.core.document import LAYERS, Relation, signal_type, text_order
 from hf_discourse.core.senses import LEVEL2, level1
 from hf_discourse.core.spans import Spans
-from hf_discourse.evaluation.counts import prf
+from hf_discourse.evaluation.metrics import prf
 from hf_discourse.exploring.filters import Filters
 from hf_discourse.exploring.sources import Entry
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from hf_discourse.core.document import Document
 from hf_discourse.errors import DiscourseError, first_line, remark
+from hf_discourse.extras import need_train
 from hf_discourse.formats.row_documents import Columns, row_documents
 from hf_discourse.formats.tables.cells import plain
 from hf_discourse.formats.tables.reading import TABLE_SUFFIXES
@@ -52,8 +53,10 @@ class DatasetSource:
             yield number, plain(row)
 
     def _rows(self) -> Iterator[dict[str, Any]]:
+        need_train("--dataset", "datasets")
         import datasets
 
+        datasets.config.USE_PARQUET_EXPORT = False  # which would ask a second server
         path = Path(self.name)
         try:
             if (path / "state.json").is_file():

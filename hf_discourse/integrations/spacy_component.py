@@ -14,8 +14,8 @@ from spacy.tokens import Doc, Span, SpanGroup
 from hf_discourse.core.document import Document, Relation
 
 if TYPE_CHECKING:
+    from hf_discourse.parsing.engine import Engine
     from hf_discourse.parsing.model_choice import ModelChoice
-    from hf_discourse.parsing.parser import Parser
 
 GROUP = "connectives"
 _DEFAULTS = {
@@ -57,7 +57,7 @@ class DiscourseComponent:
         self._model = model
 
     @cached_property
-    def _parser(self) -> "Parser":
+    def _engine(self) -> "Engine":
         return self._model.load()
 
     def __call__(self, doc: Doc) -> Doc:
@@ -66,7 +66,7 @@ class DiscourseComponent:
     def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
         """spaCy's `batch_size` counts texts, however long. The parser batches their windows."""
         docs, ahead = tee(docs)
-        parses = self._parser._pipe(Document(str(i), doc.text) for i, doc in enumerate(ahead))
+        parses = self._engine.parse(Document(str(i), doc.text) for i, doc in enumerate(ahead))
         return (_annotated(doc, parse) for parse, doc in zip(parses, docs, strict=True))
 
     def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:

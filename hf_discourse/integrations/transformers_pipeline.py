@@ -44,8 +44,8 @@ class DiscoursePipeline(Pipeline):
                 f"give the {TASK} pipeline a checkpoint's folder or Hub id as its model"
             )
         self.parser = model.discourse_parser
-        super().__init__(model, **settings | {"tokenizer": self.parser._model.tokenizer})
-        self.parser._model.to(self.device)
+        super().__init__(model, **settings | {"tokenizer": self.parser.engine.model.tokenizer})
+        self.parser.engine.model.to(self.device)
 
     def __call__(self, inputs: Any, *args: Any, **options: Any) -> Any:
         """The parser batches by itself, since a long text is several windows."""
@@ -85,7 +85,7 @@ class DiscoursePipeline(Pipeline):
         """An ordinary checkpoint. The inherited method would make it need remote code."""
         from hf_discourse.modeling.checkpoint import save_checkpoint
 
-        save_checkpoint(self.parser._model, Path(save_directory))
+        save_checkpoint(self.parser.engine.model, Path(save_directory))
 
 
 PIPELINE_REGISTRY.register_pipeline(TASK, DiscoursePipeline, _WithHeads, type="text")

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, gelu
 
 from hf_discourse.modeling.distances import Distance, positions
-from hf_discourse.modeling.runnable import (
+from hf_discourse.runtime.runnable import (
     ANCHOR_KINDS,
     CANDIDATES,
     CUT_OUT,

@@ -14,17 +14,28 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor
 
-from hf_discourse.modeling.encoders import load_encoder, load_stock, quiet_transformers
-from hf_discourse.modeling.heads import read_weights
+from hf_discourse.modeling.encoders import (
+    load_encoder,
+    load_stock,
+    longest_input,
+    quiet_transformers,
+)
 from hf_discourse.modeling.lora import merge_factors, stored_factors
 from hf_discourse.modeling.model import DiscourseModel
+from hf_discourse.modeling.stock_tagger import set_stock_tagger
+from hf_discourse.modeling.tracing import trace
+from hf_discourse.runtime.graphs_file import Graphs
+from hf_discourse.runtime.hardware import has_fast_bfloat16
 from hf_discourse.storage.fetching import fetch_model
-from hf_discourse.storage.model_files import ADAPTER, COMPACT_CONFIG, CONFIG, HEADS_FILE
-from hf_discourse.storage.model_settings import SENSE_TAGS, TAGS, Settings
-
-_ROOM_FOR_STRIDE = 256
-# The stock pipeline would cut a label at a hyphen.
-NOT_SERVED = "NOT SERVED BY THIS PIPELINE: load the model with hf_discourse.Parser"
+from hf_discourse.storage.model_files import (
+    ADAPTER,
+    COMPACT_CONFIG,
+    CONFIG,
+    GRAPHS_FILE,
+    HEADS_FILE,
+)
+from hf_discourse.storage.model_settings import Settings
+from hf_discourse.storage.weights import read_arrays
 
 
 def load_model(name: str | Path | None = None, revision: str | None = None) -> DiscourseModel:
@@ -36,41 +47,47 @@ def load_model(name: str | Path | None = None, revision: str | None = None) -> D
         stock, tokenizer = load_encoder(
             settings.base_model, settings.base_revision, settings.base_layers
         )
-        merge_factors(stock.base_model, read_weights(folder / ADAPTER))
+        merge_factors(stock.base_model, read_arrays(folder / ADAPTER))
     model = DiscourseModel(stock, tokenizer, settings)
     model.heads.load(folder)
     return model.eval()
 
 
-def save_checkpoint(model: DiscourseModel, folder: Path, sense_tags: bool = False) -> None:
-    """Write a model whose LoRA, if it had any, is merged.
+def load_for_parsing(folder: Path, device: str, float32: bool) -> DiscourseModel:
+    """Linear layers get the device's fast precision; norms and residuals stay in float32."""
+    model = load_model(folder).to(device)
+    kind = model.device.type
+    if float32 or not (kind == "cuda" or (kind == "cpu" and has_fast_bfloat16())):
+        return model
+    for module in model.stock.base_model.modules():
+        if isinstance(module, torch.nn.Linear):
+            module.to(torch.float16 if kind == "cuda" else torch.bfloat16)
+    # Padding changes how sums are rounded, and a CPU gains little from a batch.
+    model.most_windows = 1 if kind == "cpu" else None
+    return model
+
+
+def save_checkpoint(
+    model: DiscourseModel,
+    folder: Path,
+    sense_tags: bool = False,
+    graphs: Graphs | None = None,
+    strict: bool = True,
+) -> None:
+    """Write a model whose LoRA, if it had any, is merged. Its `graphs` are traced unless given.
 
     With `sense_tags`, the stock pipeline tags a connective with its level-1 sense.
     """
-    if sense_tags:
-        _set_labels(model, SENSE_TAGS)
-        model.stock.classifier = torch.nn.Linear(len(model.heads.mean), len(SENSE_TAGS))
-        model.stock.classifier.load_state_dict(model.heads.stock_classifier(senses=True))
-    elif model.settings.serves_stock_pipeline:
-        model.stock.classifier.load_state_dict(model.heads.stock_classifier())
-    else:  # every piece gets the first label, and not noise from an untrained layer
-        _set_labels(model, (NOT_SERVED, *TAGS[1:]))
-        for parameter in model.stock.classifier.parameters():
-            torch.nn.init.zeros_(parameter)
+    set_stock_tagger(model, sense_tags, strict)
     model.stock.config.discourse = model.settings.model_dump()
-    # The stock pipeline's windows should be no longer than those that the model was trained on.
-    longest = max(model.settings.window, _ROOM_FOR_STRIDE)
-    model.tokenizer.model_max_length = min(model.tokenizer.model_max_length, longest)
+    # Without `stride`, the stock pipeline drops whatever lies past this limit.
+    model.tokenizer.model_max_length = longest_input(model.stock.config)
     with quiet_transformers():
         model.stock.save_pretrained(folder)
         model.tokenizer.save_pretrained(folder)
     save_file(model.heads.state_dict(), folder / HEADS_FILE)
+    (graphs or trace(model)).write(folder / GRAPHS_FILE)
     share_like(folder / CONFIG)
-
-
-def _set_labels(model: DiscourseModel, labels: tuple[str, ...]) -> None:
-    model.stock.config.id2label = dict(enumerate(labels))
-    model.stock.config.label2id = {label: index for index, label in enumerate(labels)}
 
 
 def save_compact(model: DiscourseModel, folder: Path) -> None:

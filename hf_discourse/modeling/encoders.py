@@ -35,6 +35,12 @@ def quiet_transformers() -> Iterator[None]:
         logging.set_tqdm_hook(hook)
 
 
+def longest_input(config: Any) -> int:
+    """In pieces. RoBERTa counts positions from after its padding id."""
+    unused = config.pad_token_id + 1 if "roberta" in config.model_type else 0
+    return min(getattr(config, "max_position_embeddings", _LONGEST_INPUT) - unused, _LONGEST_INPUT)
+
+
 def load_encoder(
     name: str, revision: str | None = None, layers: int | None = None
 ) -> tuple[Any, Any]:

@@ -4,14 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from torchcrf import CRF
 
-from hf_discourse.errors import DiscourseError, first_line
+from hf_discourse.errors import DiscourseError
 from hf_discourse.modeling.arguments import Anchors, ArgumentHead
 from hf_discourse.modeling.relations import (
     DirectionHead,
@@ -20,10 +18,11 @@ from hf_discourse.modeling.relations import (
     TypeHead,
     summarise,
 )
-from hf_discourse.modeling.runnable import FORBIDDEN
+from hf_discourse.runtime.runnable import FORBIDDEN
 from hf_discourse.storage.model_files import HEADS_FILE
 from hf_discourse.storage.model_settings import BEGIN_TAG, SENSE_TAGS, TAGS, Settings
 from hf_discourse.storage.older_models import upgraded_weights
+from hf_discourse.storage.weights import Weights, read_arrays
 from hf_discourse.text.pieces import Cue
 
 _RECURRENT = {"bilstm": nn.LSTM, "bigru": nn.GRU}
@@ -156,9 +155,10 @@ class Heads(nn.Module):
             self.crf = _bio_crf()
 
     def load(self, folder: Path) -> None:
-        weights = read_weights(folder / HEADS_FILE)
+        stored = read_arrays(folder / HEADS_FILE)
+        shapes = {name: tuple(tensor.shape) for name, tensor in self.state_dict().items()}
         try:
-            self.load_state_dict(upgraded_weights(weights, self.state_dict()))
+            self.load_state_dict(as_tensors(upgraded_weights(stored, shapes)))
         except (RuntimeError, KeyError):
             raise DiscourseError(f"{folder / HEADS_FILE}: belongs to another model") from None
 
@@ -217,11 +217,8 @@ class Heads(nn.Module):
         return {"weight": weight, "bias": layer.bias - weight @ self.mean}
 
 
-def read_weights(path: Path) -> dict[str, Tensor]:
-    try:
-        return load_file(path)
-    except (OSError, SafetensorError) as error:
-        raise DiscourseError(f"{path}: cannot be read: {first_line(error)}") from None
+def as_tensors(arrays: Weights) -> dict[str, Tensor]:
+    return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
 
 def _bio_crf() -> CRF:

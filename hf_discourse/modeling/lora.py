@@ -13,9 +13,14 @@ from peft.tuners.lora import LoraLayer
 from torch import Tensor
 from transformers.pytorch_utils import Conv1D
 
+from hf_discourse.storage.weights import Weights
+
 
 def add_lora(encoder: Any, targets: list[str], rank: int, alpha: float) -> None:
     inject_adapter_in_model(_config(encoder, targets, rank, alpha), encoder)
+    for layer in encoder.modules():
+        if isinstance(layer, LoraLayer):  # autocast would only cast the input back again
+            layer.cast_input_dtype_enabled = False
 
 
 def stored_factors(encoder: Any) -> dict[str, Tensor]:
@@ -23,12 +28,12 @@ def stored_factors(encoder: Any) -> dict[str, Tensor]:
 
 
 @torch.no_grad()
-def load_factors(encoder: Any, factors: dict[str, Tensor]) -> None:
+def load_factors(encoder: Any, factors: Weights) -> None:
     for key, weight, scaling in _factors(encoder):
-        weight.copy_(factors[key].float() / scaling)
+        weight.copy_(torch.from_numpy(factors[key]).float() / scaling)
 
 
-def merge_factors(encoder: Any, factors: dict[str, Tensor]) -> None:
+def merge_factors(encoder: Any, factors: Weights) -> None:
     targets = sorted({key.rpartition(".")[0] for key in factors})
     rank = factors[f"{targets[0]}.left"].shape[1]
     adapted = LoraModel(encoder, _config(encoder, targets, rank, alpha=rank), "default")

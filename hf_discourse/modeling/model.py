@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.questions import QUESTIONS, Tensors, first_look
-from hf_discourse.modeling.runnable import Arrays, Question, Read, Runnable
+from hf_discourse.runtime.runnable import Arrays, Question, Read, Runnable
 from hf_discourse.storage.model_settings import Settings
 from hf_discourse.text.pieces import PieceCutter, Pieces
 from hf_discourse.text.windows import Window, window_arrays
@@ -69,7 +69,8 @@ class DiscourseModel(nn.Module, Runnable):
             found = self.stock.base_model(
                 input_ids=input_ids, attention_mask=attention_mask, output_hidden_states=bool(layer)
             )
-        return found[0], found.hidden_states[layer] if layer else found[0]
+            last = self.stock.head(found[0]) if self.settings.reads_head else found[0]
+        return last, found.hidden_states[layer] if layer else last
 
     def forward(
         self, input_ids: Tensor, attention_mask: Tensor, cues: Tensor, conventions: Tensor

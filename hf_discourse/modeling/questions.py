@@ -10,7 +10,7 @@ from torch import Tensor
 
 from hf_discourse.modeling.arguments import Anchors
 from hf_discourse.modeling.heads import Heads, Reading
-from hf_discourse.modeling.runnable import CUT_OUT, KEPT_IN, SITE
+from hf_discourse.runtime.runnable import CUT_OUT, KEPT_IN, SITE
 
 Tensors = dict[str, Tensor]
 

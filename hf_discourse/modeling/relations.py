@@ -8,7 +8,7 @@ from torch.nn.functional import gelu
 
 from hf_discourse.core.document import TYPES
 from hf_discourse.core.senses import DIRECTIONS, LEVEL1, LEVEL3, level1
-from hf_discourse.modeling.runnable import FORBIDDEN
+from hf_discourse.runtime.runnable import FORBIDDEN
 
 _NEAR = 4  # pieces on either side of Arg2, where its connective would stand
 _SIGNAL_FEATURES = 4

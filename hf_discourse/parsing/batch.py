@@ -39,12 +39,12 @@ def parse_to(
         if not inputs.rejected:
             write_documents([], format, target)
         return not inputs.rejected
-    parser = model.load()
+    engine = model.load()
     # On a terminal the results themselves show progress, and a bar would run through them.
     quiet = model.quiet or (target is None and sys.stdout.isatty())
     quiet |= not (inputs.sources or inputs.dataset)
     with progress_bar("Parsing", "char", None, quiet) as bar:
-        parsed = parser._pipe(chain([first], documents), only=only, progress=bar.update)
+        parsed = engine.parse(chain([first], documents), bool(only), bar.update)
         write_documents(parsed, format, target)
     return not inputs.rejected
 

@@ -22,7 +22,7 @@ from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.storage.files import check_not_input, open_staged
 
 if TYPE_CHECKING:
-    from hf_discourse.parsing.parser import Parser
+    from hf_discourse.parsing.engine import Engine
 
 _START = regex.compile(r"(?:\s*\.START\b)?\s*")
 
@@ -74,27 +74,25 @@ def predict_to(
     with open_staged(output) as stream:
         if sense_only:
             given = files.rows_by_document(path, raw, [])
-            rows = _labelled(_loaded(model, language), given, raw, language, path, model.quiet)
+            rows = _labelled(_loaded(model), given, raw, language, path, model.quiet)
         else:
             tokens = files.read_tokens(path, raw)
             texts = {id: _Text(raw[id], spans) for id, spans in tokens.items()}
-            rows = _parsed(_loaded(model, language), texts, language, model.quiet)
+            rows = _parsed(_loaded(model), texts, language, model.quiet)
         stream.writelines(map(system_line, rows))
 
 
-def _loaded(model: ModelChoice, language: str) -> "Parser":
-    parser = model.load()
-    if {"explicit_sense", "implicit_sense"}.isdisjoint(parser._model.settings.heads):
+def _loaded(model: ModelChoice) -> "Engine":
+    engine = model.load()
+    if not engine.settings.gives_senses:
         raise DiscourseError("this model gives no senses, which a CoNLL system file must have")
-    if language == "en" and not parser._model.settings.conventions:
-        remark("this model has no level 3, so a cause is always Reason, and an order Precedence")
-    return parser
+    return engine
 
 
-def _parsed(parser: "Parser", texts: dict[str, _Text], language: str, quiet: bool) -> Iterable[Row]:
+def _parsed(engine: "Engine", texts: dict[str, _Text], language: str, quiet: bool) -> Iterable[Row]:
     documents = [Document(id, each.text) for id, each in texts.items()]
     with progress_bar("Parsing", "char", sum(len(d.text) for d in documents), quiet) as bar:
-        for document in parser._pipe(documents, progress=bar.update):
+        for document in engine.parse(documents, progress=bar.update):
             for relation in document.all_relations:
                 if relation.senses or relation.type == "EntRel":
                     yield _row(document.id, relation, texts[document.id], language)
@@ -111,7 +109,7 @@ def _row(id: str, relation: Relation, text: _Text, language: str) -> Row:
 
 
 def _labelled(
-    parser: "Parser",
+    engine: "Engine",
     given: dict[str, list[Row]],
     raw: dict[str, str],
     language: str,
@@ -127,7 +125,7 @@ def _labelled(
 
     answered = []
     with progress_bar("Labelling", "document", len(given), quiet) as bar:
-        for document, labels in parser._label(blind()):
+        for document, labels in engine.label(blind()):
             for row, label in zip(given[document.id], labels, strict=True):
                 if label is None:
                     remark(str(error_at(path, row.line, "an argument has no words; given EntRel")))

@@ -1,15 +1,22 @@
-"""From the heads' reading of a batch of windows to relations, still in pieces."""
+"""From the heads' reading of windows to drafts in pieces, and from those to relations."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import combinations, groupby
 
 import numpy as np
 
-from hf_discourse.core.document import SENSELESS_TYPES, SIGNALLED_TYPES, TYPES
-from hf_discourse.core.spans import Span, Spans
-from hf_discourse.modeling.runnable import (
+from hf_discourse.core.document import SENSELESS_TYPES, SIGNALLED_TYPES, TYPES, Relation, text_order
+from hf_discourse.core.edges import tidy_arguments, tidy_connective
+from hf_discourse.core.senses import DIRECTIONS, LEVEL3, level1
+from hf_discourse.core.spans import Span, Spans, subtract, trim
+from hf_discourse.evaluation.calibration import calibrated
+from hf_discourse.parsing.viterbi import best_path, best_tags
+from hf_discourse.runtime.runnable import (
     CUT_OUT,
+    FORBIDDEN,
     KEPT_IN,
     PARTNER_REACH,
     SITE,
@@ -17,22 +24,19 @@ from hf_discourse.modeling.runnable import (
     Arrays,
     Read,
 )
-from hf_discourse.modeling.viterbi import best_path, best_tags
-from hf_discourse.parsing.choices import (
-    Choice,
-    choose_directions,
-    choose_senses,
-    choose_types,
-    softmax,
-)
 from hf_discourse.storage.model_settings import BEGIN_TAG, LABEL_HEADS, Settings
-from hf_discourse.text.pieces import Cue
+from hf_discourse.text.lines import is_label
+from hf_discourse.text.pieces import Cue, Pieces
 
 UNSIGNALLED_TYPES = [name for name in TYPES if name not in SIGNALLED_TYPES]
+MISSING_ARG1 = (0, 1)  # a window's first column holds no word
 _KIND_OF_TYPE = {"Explicit": CUT_OUT, "AltLex": KEPT_IN, None: SITE}
 _KNOWN_PAIR = 2.5
 _LEAST_OF_A_WORD = 0.4
+_SURE = 0.5
 _ANCHORS_AT_ONCE = 48  # keeps the working memory small enough for the cache
+
+Choice = tuple[str, float]
 
 
 @dataclass
@@ -156,54 +160,116 @@ def find_arguments(read: Read, drafts: list[Draft], crosses: Sequence[bool]) -> 
         columns = (found[name].tolist() for name in ("pointers", "shares", "inside"))
         for draft, (a, b, c, d), share, inside in zip(some, *columns, strict=True):
             draft.has_arg1, draft.inside = bool(share) and a >= 0, inside
-            # The first column holds no word, and so stands for an Arg1 that is missing.
-            arg1 = (a, b + 1) if draft.has_arg1 else (0, 1)
+            arg1 = (a, b + 1) if draft.has_arg1 else MISSING_ARG1
             draft.extents = (arg1, (c, d + 1) if share else draft.anchor[-1])
             draft.score *= share
     return [draft for draft in drafts if draft.has_arg1 or draft.signalled]
 
 
+@dataclass(frozen=True)
+class Answer:
+    """What the heads say of one draft. A head that the model lacks leaves its part None."""
+
+    type: Choice | None = None
+    sense: Choice | None = None
+    """With the probability of its level 1."""
+    level3: str | None = None
+    shares: Array | None = None
+    """Of each of the model's senses, with frequent ones discounted."""
+
+
 def label(read: Read, drafts: list[Draft], settings: Settings) -> None:
     """Give each parsed relation its sense, and each site its type."""
-    for draft, labels in zip(drafts, classify(read, drafts, settings, True), strict=True):
+    for draft, answer in zip(drafts, classify(read, drafts, settings), strict=True):
         if not draft.signalled:
-            draft.type, share = labels.get("type", ("Implicit", 1.0))
+            draft.type, share = answer.type or ("Implicit", 1.0)
             draft.score *= share
-        head = "explicit_sense" if draft.signalled else "implicit_sense"
-        if draft.type not in SENSELESS_TYPES and head in labels:
-            draft.sense, share = labels[head]
-            draft.level3 = level3_of(labels, head)
-            draft.score *= share
-
-
-def level3_of(labels: dict[str, Choice], head: str) -> str | None:
-    return labels.get(f"{head}_level3", ("", 0))[0] or None
+        if draft.type not in SENSELESS_TYPES and answer.sense:
+            draft.sense, draft.level3 = answer.sense[0], answer.level3
+            draft.score *= answer.sense[1]
 
 
 def classify(
-    read: Read, drafts: list[Draft], settings: Settings, sites: bool = False
-) -> list[dict[str, Choice]]:
-    """Each head's label and probability. With `sites`, types are those without a connective."""
+    read: Read,
+    drafts: list[Draft],
+    settings: Settings,
+    any_type: bool = False,
+    likeliest: bool = False,
+) -> list[Answer]:
+    """The type fits the draft's having a connective or none, unless `any_type` will do.
+
+    The sense is the best one under the best level 1 or, with `likeliest`, the best of all.
+    """
     if not drafts or set(LABEL_HEADS).isdisjoint(settings.heads):
-        return [{} for _ in drafts]
-    found, decoded = label_scores(read, drafts), {}
-    if "type" in found:
-        decoded["type"] = choose_types(found, settings, UNSIGNALLED_TYPES if sites else TYPES)
-    for head in (head for head in ("explicit_sense", "implicit_sense") if head in found):
-        decoded[head] = choose_senses(found, head, settings)
-        ways = choose_directions(found, head, [sense for sense, _ in decoded[head]])
-        decoded[f"{head}_level3"] = [(way or "", 1.0) for way in ways]
-    return [dict(zip(decoded, row, strict=True)) for row in zip(*decoded.values(), strict=True)]
-
-
-def label_scores(read: Read, drafts: list[Draft]) -> Arrays:
+        return [Answer()] * len(drafts)
     edges = [[edge for start, end in d.extents for edge in (start, end - 1)] for d in drafts]
     relations = {
         "rows": np.array([draft.row for draft in drafts], np.int64),
         "edges": np.array(edges, np.int64),
         "pieces": _masks([draft.anchor if draft.signalled else () for draft in drafts], read),
     }
-    return read.ask("labels", relations)
+    found = read.ask("labels", relations)
+    answers = {}
+    for signalled, head, types in (
+        (True, "explicit_sense", SIGNALLED_TYPES),
+        (False, "implicit_sense", UNSIGNALLED_TYPES),
+    ):
+        if rows := [row for row, draft in enumerate(drafts) if draft.signalled == signalled]:
+            kinds = _choose_types(found, rows, settings, TYPES if any_type else types)
+            senses = _choose_senses(found, rows, head, settings, likeliest)
+            answers |= {r: replace(a, type=k) for r, k, a in zip(rows, kinds, senses, strict=True)}
+    return [answers[row] for row in range(len(drafts))]
+
+
+def _choose_types(
+    found: Arrays, rows: list[int], settings: Settings, among: Collection[str]
+) -> Sequence[Choice | None]:
+    if "type" not in found:
+        return [None] * len(rows)
+    scores = np.where([name in among for name in TYPES], found["type"][rows], 2 * FORBIDDEN)
+    discounts = settings.decoding.type_balance * np.log(found["type_counts"].clip(min=1))
+    return _chosen(TYPES, (scores - discounts).argmax(axis=-1), softmax(scores))
+
+
+def _choose_senses(
+    found: Arrays, rows: list[int], head: str, settings: Settings, likeliest: bool
+) -> list[Answer]:
+    if head not in found:
+        return [Answer()] * len(rows)
+    siblings, decoding = _siblings(tuple(settings.senses)), settings.decoding
+    own = decoding.explicit_balance if head == "explicit_sense" else None
+    taught = (found[f"{head}_counts"] @ siblings).clip(min=1)
+    discounts = (decoding.sense_balance if own is None else own) * np.log(taught)
+    scores, totals = found[head][rows] - discounts, np.exp(found[head][rows]) @ siblings
+    tops = np.log(totals.clip(min=1e-30)) - discounts
+    is_eligible = likeliest | (tops >= tops.max(axis=-1, keepdims=True) - 1e-5)
+    senses = _chosen(settings.senses, np.where(is_eligible, scores, -np.inf).argmax(-1), totals)
+    directions = found[f"{head}_directions"][rows].tolist()
+    return [
+        Answer(None, sense, _choose_direction(sense[0], logits), shares)
+        for sense, logits, shares in zip(senses, directions, softmax(scores), strict=True)
+    ]
+
+
+def _choose_direction(sense: str, logits: list[float]) -> str | None:
+    ways = {way: logits[DIRECTIONS.index(way)] for way in LEVEL3.get(sense, ())}
+    taught = (way for way in ways if ways[way] > FORBIDDEN / 2)
+    return max(taught, key=ways.__getitem__, default=None)
+
+
+def softmax(logits: Array) -> Array:
+    weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
+@cache
+def _siblings(senses: tuple[str, ...]) -> Array:
+    """(label, label) whether two share their level 1."""
+    return np.array([[level1(a) == level1(b) for a in senses] for b in senses], np.float32)
+
+
+def _chosen(labels: Sequence[str], best: Array, shares: Array) -> list[Choice]:
+    return [(labels[index], float(shares[row, index])) for row, index in enumerate(best.tolist())]
 
 
 def _masks(span_lists: Sequence[Sequence[Span]], read: Read) -> Array:
@@ -212,3 +278,107 @@ def _masks(span_lists: Sequence[Sequence[Span]], read: Read) -> Array:
         for start, end in spans:
             masks[index, start:end] = True
     return masks
+
+
+def to_relations(
+    drafts: Sequence[Draft], pieces: Pieces, settings: Settings, convention: int
+) -> tuple[list[Relation], list[Relation]]:
+    """The relations, and the unattached ones, each in text order."""
+    kept = _without_second_relations(_one_for_each_connective(drafts), pieces)
+    weights = settings.calibration.get(settings.conventions[convention])
+    if not convention:  # some corpora do relate a heading to its text
+        kept = _without_labels(kept, pieces)
+    relations, unattached = [], []
+    for draft in kept:
+        relation = _in_characters(draft, pieces)
+        if weights and draft.extents:
+            relation = calibrated(relation, weights)
+        if not draft.extents or (relation.arg1 and relation.arg2):
+            relations.append(relation)
+        elif relation.connective:
+            unattached.append(replace(relation, arg1=()))
+    return sorted(relations, key=text_order), sorted(unattached, key=text_order)
+
+
+def _one_for_each_connective(drafts: Sequence[Draft]) -> list[Draft]:
+    """A pair that straddles a seam is whole only in the later window, so later drafts win."""
+    kept = []
+    taken: set[int] = set()
+    for draft in sorted(drafts, key=lambda draft: draft.anchor[-1], reverse=True):
+        own = {piece for part in draft.anchor for piece in range(*part) if draft.signalled}
+        if own.isdisjoint(taken):
+            kept.append(draft)
+            taken |= own
+    return kept
+
+
+def _without_second_relations(drafts: list[Draft], pieces: Pieces) -> list[Draft]:
+    """Drop a relation with no connective from a gap that a connective bridges.
+
+    Two can stand beside one: an answer that opens with *because* still answers its question, and
+    some corpora add to a mere *and* what more is meant.
+    """
+    words = pieces.cues[:, Cue.WORD].cumsum()
+    bridges = sorted(
+        (
+            _bridge(draft)
+            for draft in drafts
+            if draft.signalled and draft.extents and draft.has_arg1
+        ),
+        key=lambda bridge: bridge[0],
+    )
+
+    def is_second(site: Draft) -> bool:
+        start = site.anchor[0][0]
+        nearest = bisect_left(bridges, start, key=lambda bridge: bridge[0])
+        for left_end, right_start, draft in bridges[max(0, nearest - 4) : nearest + 1]:
+            between = words[right_start] - words[left_end - 1] - 1
+            adjacent = between <= sum(end - first for first, end in draft.anchor) + 3
+            if adjacent and left_end <= start <= right_start and site.type != "Hypophora":
+                adds = site.sense not in (None, draft.sense) and site.anchor_score > _SURE
+                if not (adds and draft.sense == "Expansion.Conjunction"):
+                    return True
+        return False
+
+    return [draft for draft in drafts if draft.signalled or not is_second(draft)]
+
+
+def _without_labels(drafts: list[Draft], pieces: Pieces) -> list[Draft]:
+    """A heading or a speaker's name is no argument."""
+    kept = []
+    for draft in drafts:
+        if draft.extents and draft.has_arg1:
+            first, second = (is_label(pieces.text, *span) for span in pieces.spelt(draft.extents))
+            if not draft.signalled and (first or second):
+                continue
+            draft = replace(draft, has_arg1=not first)
+        kept.append(draft)
+    return kept
+
+
+def _bridge(draft: Draft) -> tuple[int, int, Draft]:
+    """Where the earlier argument ends and the later one starts."""
+    left, right = sorted(draft.extents)
+    return left[1], right[0], draft
+
+
+def _in_characters(draft: Draft, pieces: Pieces) -> Relation:
+    # In characters of the cleaned text, because several pieces can spell one character.
+    spelt, text = pieces.spelt, pieces.text
+    connective = spelt(draft.anchor) if draft.signalled else ()
+    first, second = spelt(draft.extents[:1] if draft.has_arg1 else ()), spelt(draft.extents[1:])
+    arg1 = trim(text, subtract(first, connective + second))
+    arg2 = trim(text, second if draft.inside else subtract(second, connective))
+    if draft.type == "AltLex":  # which may be all there is to its Arg2
+        arg2 = arg2 or trim(text, second)
+    arg1, arg2 = tidy_arguments(text, arg1, arg2)
+    return Relation(
+        draft.type,
+        pieces.origin.move(tidy_connective(text, connective)),
+        pieces.origin.move(arg1),
+        pieces.origin.move(arg2),
+        (draft.sense,) if draft.sense else (),
+        round(draft.score, 3),
+        level3=draft.level3,
+        connective_score=round(draft.anchor_score, 3) if draft.signalled else None,
+    )

@@ -16,11 +16,11 @@ from hf_discourse.formats.token_files import TokenDocument, read_token_file
 from hf_discourse.storage.files import read_exact
 
 if TYPE_CHECKING:
-    from hf_discourse.parsing.parser import Parser
+    from hf_discourse.parsing.engine import Engine
 
 
 def predict(
-    path: Path, load: Callable[[], "Parser"], altlex: bool = False, encoding: str = "utf-8"
+    path: Path, load: Callable[[], "Engine"], altlex: bool = False, encoding: str = "utf-8"
 ) -> tuple[str, int]:
     """The file's text with predictions filled in, and how many masked documents have none.
 
@@ -44,9 +44,9 @@ def predict(
     return fill_tags(text, tags), masked
 
 
-def _tagged(parser: "Parser", sources: list[TokenDocument], altlex: bool) -> list[TokenDocument]:
+def _tagged(engine: "Engine", sources: list[TokenDocument], altlex: bool) -> list[TokenDocument]:
     """The documents with predicted tags. A token that a connective touches is tagged whole."""
-    parses = parser.pipe((source.natural[0] for source in sources), only="connectives")
+    parses = engine.parse((Document(s.id, s.natural[0]) for s in sources), connectives_only=True)
     tagged = []
     for source, parse in zip(sources, parses, strict=True):
         spans = source.natural[1]
@@ -66,22 +66,20 @@ def _tagged(parser: "Parser", sources: list[TokenDocument], altlex: bool) -> lis
 
 
 def _classify(
-    parser: "Parser", sources: list[TokenDocument], rows: dict[str, list[RelsRow]]
+    engine: "Engine", sources: list[TokenDocument], rows: dict[str, list[RelsRow]]
 ) -> dict[int, Relation]:
     """The answer for each line of a `.rels` file."""
-    if not {"explicit_sense", "implicit_sense"}.intersection(parser._model.settings.heads):
+    if not engine.settings.gives_senses:
         raise DiscourseError("this model has no sense head, so it cannot fill in a .rels file")
     documents = [
         Document(s.id, s.natural[0], disrpt.link_relations(s, list(map(_blind, rows[s.id]))))
-        for s in _tagged(parser, sources, altlex=True)
+        for s in _tagged(engine, sources, altlex=True)
     ]
     answers = {}
-    for job in parser._classify(documents, clip=True):
-        for index, row in enumerate(rows[job.document.id]):
-            given = job.document.relations[index]
-            answers[row.line] = (
-                given if given.type == "Hypophora" else job.answers.get(index, given)
-            )
+    found = engine.predict(documents, clip=True)
+    for document, own in zip(documents, found.answers, strict=True):
+        for row, given, answer in zip(rows[document.id], document.relations, own, strict=False):
+            answers[row.line] = given if given.type == "Hypophora" else answer or given
     return answers
 
 

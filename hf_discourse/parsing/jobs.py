@@ -3,10 +3,9 @@
 from bisect import bisect_left
 from dataclasses import dataclass, field, replace
 
-from hf_discourse.core.document import SENSELESS_TYPES, Document, Relation, signal_type
+from hf_discourse.core.document import Document, signal_type
 from hf_discourse.core.spans import Spans, hull
-from hf_discourse.parsing.decoding import Draft, level3_of
-from hf_discourse.parsing.drafts import to_relations
+from hf_discourse.parsing.decoding import Answer, Draft, to_relations
 from hf_discourse.storage.model_settings import Settings
 from hf_discourse.text.pieces import Pieces
 from hf_discourse.text.windows import Window, window_around
@@ -23,6 +22,8 @@ class Question:
     index: int
     connective: Spans
     extents: Spans
+    is_signalled: bool
+    has_arg1: bool
 
 
 @dataclass
@@ -36,7 +37,8 @@ class Job:
     """Whether an argument may run over a paragraph break."""
     questions: dict[Window, list[Question]] = field(default_factory=dict)
     drafts: list[Draft] = field(default_factory=list)
-    answers: dict[int, Relation] = field(default_factory=dict)
+    answers: dict[int, Answer] = field(default_factory=dict)
+    """By the index of the relation that was asked about."""
 
     def parses(self, window: Window) -> bool:
         """False for a window that was added only to hold a question."""
@@ -48,13 +50,16 @@ class Job:
         characters, pieces = len(self.document.text), len(self.pieces)
         return characters * window.own_end // pieces - characters * window.own_start // pieces
 
-    def ask(self, size: int, clip: bool) -> None:
+    def ask(self, size: int, clip: bool, unattached: bool = False) -> None:
         """Find each given relation a window: a parsing one if any holds it, or else its own.
 
         With `clip`, a relation longer than a window is cut down to where its arguments meet.
+        With `unattached`, those follow the others, and are placed by their Arg2.
         """
-        for index, relation in enumerate(self.document.relations):
-            arguments = [self.pieces.locate(part) for part in (relation.arg1, relation.arg2)]
+        attached = self.document.relations
+        for index, relation in enumerate(attached + self.document.unattached * unattached):
+            arg1 = relation.arg1 if (has_arg1 := index < len(attached)) else relation.arg2
+            arguments = [self.pieces.locate(part) for part in (arg1, relation.arg2)]
             if not all(arguments):
                 continue
             connective = self.pieces.locate(relation.connective) if signal_type(relation) else ()
@@ -72,21 +77,10 @@ class Job:
                 connective = tuple(part for part in connective if window.holds(*part))
             else:
                 continue
-            self.questions.setdefault(window, []).append(Question(index, connective, extents))
-
-    def answer(self, index: int, labels: dict[str, tuple[str, float]]) -> None:
-        """The type comes from the arguments alone; the sense head follows the given relation."""
-        given = self.document.relations[index]
-        head = "explicit_sense" if signal_type(given) else "implicit_sense"
-        has_sense = head in labels and given.type not in SENSELESS_TYPES
-        self.answers[index] = Relation(
-            labels["type"][0] if "type" in labels else None,
-            given.connective,
-            given.arg1,
-            given.arg2,
-            (labels[head][0],) if has_sense else (),
-            level3=level3_of(labels, head) if has_sense else None,
-        )
+            # What users label goes by its words, and what is scored by its gold type.
+            is_signalled = bool(connective if unattached else signal_type(relation))
+            question = Question(index, connective, extents, is_signalled, has_arg1)
+            self.questions.setdefault(window, []).append(question)
 
     def parsed(self, layers: frozenset[str], settings: Settings, min_score: float = 0) -> Document:
         relations, unattached = (

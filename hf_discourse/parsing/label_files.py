@@ -18,14 +18,14 @@ from hf_discourse.formats.output import Format, choose_format, write_documents
 from hf_discourse.formats.tables.reading import TABLE_SUFFIXES, read_table
 from hf_discourse.formats.tables.writing import stream_table, write_table
 from hf_discourse.formats.terminal import console_on, print_table, sense_cell
-from hf_discourse.parsing.labels import Label, relabelled
+from hf_discourse.parsing.labelling import Label, relabelled
 from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.storage.files import check_not_input
 from hf_discourse.storage.streams import format_suffix
 from hf_discourse.text.pairs import pair_document
 
 if TYPE_CHECKING:
-    from hf_discourse.parsing.parser import Parser
+    from hf_discourse.parsing.engine import Engine
 
 Row = dict[str, Any]
 _ADDED = ("predicted_type", "predicted_sense", "predicted_level3", "predicted_score")
@@ -62,10 +62,10 @@ def label_corpus(
     documents = corpus[split] if split else list(chain(*corpus.splits.values()))
     if not any(r.arg2 for document in documents for r in document.all_relations):
         raise DiscourseError(f"{source}: has no relations with arguments; use parse for raw text")
-    parser = model.load()
+    engine = model.load()
 
     def labelled(bar: Any) -> Iterator[Document]:
-        for document, labels in parser._label(documents):
+        for document, labels in engine.label(documents):
             if missing := labels.count(None):
                 remark(f"{document.id}: {missing} of {len(labels)} lack an argument, and a label")
             bar.update()
@@ -110,15 +110,15 @@ def _is_quiet(model: ModelChoice, target: Path | None) -> bool:
 
 
 def _labelled_rows(
-    parser: "Parser", rows: Iterator[tuple[int, Row]], path: Path, bar: Any
+    engine: "Engine", rows: Iterator[tuple[int, Row]], path: Path, bar: Any
 ) -> Iterator[Row]:
     rows, ahead = tee(rows)
-    labels = parser._label((_pair(row, path, line) for line, row in ahead), likeliest=True)
+    labels = engine.label((_pair(row, path, line) for line, row in ahead), likeliest=True)
     for (line, row), (_, (label,)) in zip(rows, labels, strict=True):
         if label is None:
             remark(f"{path}:{line}: an argument has no words, so the row has no label")
         bar.update()
-        yield row | _cells(label, parser._model.settings.senses)
+        yield row | _cells(label, engine.settings.senses)
 
 
 def _cells(label: Label | None, senses: list[str]) -> Row:

@@ -6,14 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hf_discourse.parsing.backends import Backend, Placement, place
 from hf_discourse.parsing.options import ParseOptions
-from hf_discourse.runtime.backends import Backend, Placement, place
 from hf_discourse.runtime.hardware import use_cores
 from hf_discourse.runtime.launch import is_launched
 from hf_discourse.storage.model_files import PATTERNS, local_folder
 
 if TYPE_CHECKING:
-    from hf_discourse.parsing.parser import Parser
+    from hf_discourse.parsing.engine import Engine
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class ModelChoice:
     device: str | None = None
     quiet: bool = False
     options: ParseOptions = field(default_factory=ParseOptions)
+    threads: int | None = None
 
     @property
     def own_files(self) -> list[Path]:
@@ -40,14 +41,12 @@ class ModelChoice:
             disable_progress_bars()
         folder, settings = fetch_model(self.name, self.revision)
         self.options.check(settings)  # before the wait for a conversion
-        return place(folder, None, self.backend, self.device, self.quiet)
+        return place(folder, None, self.backend, self.device, self.quiet, self.threads)
 
-    def load(self) -> "Parser":
+    def load(self) -> "Engine":
         placement = self.placement
-        from hf_discourse.parsing.parser import Parser
+        from hf_discourse.parsing.engine import Engine
 
         if is_launched() and (placement.backend != "onnx" or "torch" in sys.modules):
             use_cores()
-        parser = Parser(placement.load(), placement)
-        parser._options = self.options
-        return parser
+        return Engine(placement.load(), self.options)

@@ -58,13 +58,13 @@ def parse_to_shards(
         missing = {i for i in range(rank, len(plan), world) if not _is_whole(folder, i, plan)}
         if missing:
             (folder / _DONE).unlink(missing_ok=True)
-            parser, rejected = model.load(), inputs.rejected
+            engine, rejected = model.load(), inputs.rejected
             total = sum(plan[index].characters for index in missing)
             with progress_bar("Parsing", "char", total, model.quiet or rank > 0) as bar:
                 for index, shard in _read_again(inputs, plan):
                     if index in missing:
                         shard = shard if keeps_meta else [replace(d, meta={}) for d in shard]
-                        parsed = parser._pipe(shard, only=only, progress=bar.update)
+                        parsed = engine.parse(shard, bool(only), bar.update)
                         write_documents(parsed, "jsonl", _shard(folder, index))
             inputs.rejected = rejected
     if not all(_is_whole(folder, index, plan) for index in range(len(plan))):
@@ -124,11 +124,9 @@ def _shard(folder: Path, index: int) -> Path:
 
 
 def _identity(plan: list[_Summary], model: ModelChoice, only: str | None) -> dict[str, Any]:
-    from hf_discourse.runtime.onnx_cache import model_key
-
     options, metas = model.options, [shard.meta_digest for shard in plan]
     return {
-        "model": model_key(model.placement.folder),
+        "model": model.placement.model_key,
         "backend": model.placement.backend,
         "input": _digest("".join(shard.digest for shard in plan)),
         _META: _digest(",".join(metas)) if any(metas) else None,

@@ -19,6 +19,7 @@ from hf_discourse.corpora.views import HUB_SPLITS, VIEWS
 from hf_discourse.errors import DiscourseError
 from hf_discourse.publishing.cards import render_card
 from hf_discourse.publishing.destination import Destination, listing
+from hf_discourse.publishing.discretion import for_publishing
 from hf_discourse.publishing.hub_metadata import language_codes, license_keys, write_terms
 from hf_discourse.publishing.licenses import strictest, why_not_public
 from hf_discourse.storage.files import (
@@ -29,13 +30,17 @@ from hf_discourse.storage.files import (
 )
 
 
-def export_datasets(target: Path, corpora: Sequence[Corpus]) -> None:
+def export_datasets(target: Path, corpora: Sequence[Corpus], fields: Sequence[str] = ()) -> None:
+    corpora = for_publishing(corpora, fields)
     with staged_folder(target) as folder:
         _write(folder, corpora, "USER/DATASET", {})
 
 
 def push_datasets(
-    destination: Destination, corpora: Sequence[Corpus], dry_run: bool = False
+    destination: Destination,
+    corpora: Sequence[Corpus],
+    dry_run: bool = False,
+    fields: Sequence[str] = (),
 ) -> str:
     """Add corpora to a repository, keeping those it has. Returns as `push_model` does."""
     for corpus in corpora:
@@ -44,6 +49,7 @@ def push_datasets(
                 f"{corpus.name} is never pushed to a public repository: {reason}; "
                 "use --private, or `data export`"
             )
+    corpora = for_publishing(corpora, fields)
     earlier, parent = ({}, None) if dry_run else _open(destination)
     with tempfile.TemporaryDirectory(prefix="hf-discourse-") as scratch:
         _write(Path(scratch), corpora, destination.repo_id, earlier)

@@ -23,11 +23,9 @@ OPEN_LICENSES = {
 def why_not_public(license: str | None) -> str | None:
     if license == RESTRICTED:
         return "its text is licensed (PDTB, TDB and CDTB may not be redistributed)"
-    if license == TED_LICENSE:
-        return "the terms of its text (CC BY-NC-ND 4.0) allow no changed copy to be shared"
     if license is None:
         return "its licence was not declared (declare it with --license)"
-    if license not in OPEN_LICENSES:
+    if license not in (*OPEN_LICENSES, TED_LICENSE):
         return f"{license} is not among the open licences {', '.join(OPEN_LICENSES)}"
     return None
 
@@ -35,6 +33,8 @@ def why_not_public(license: str | None) -> str | None:
 def strictest(licenses: Iterable[str | None], *, holds_the_text: bool = True) -> str:
     """A licence no looser than any of these, or `other` when no standard one will do."""
     given = set(licenses)
+    if holds_the_text and given == {TED_LICENSE}:
+        return TED_LICENSE
     if not holds_the_text:  # weights are no copy of the text, but stay non-commercial
         given = {"cc-by-nc-4.0" if license == TED_LICENSE else license for license in given}
     if not given.issubset(OPEN_LICENSES):

@@ -12,8 +12,10 @@ from hf_discourse.corpora.catalogue import CATALOGUE
 from hf_discourse.evaluation.figures import HEADLINE, TITLES, headline
 from hf_discourse.modeling.encoders import quiet_transformers
 from hf_discourse.modeling.model import DiscourseModel
+from hf_discourse.modeling.stock_tagger import NOT_SERVED
 from hf_discourse.parsing.parser import Parser
 from hf_discourse.publishing.cards import render_card
+from hf_discourse.publishing.discretion import without_folders
 from hf_discourse.publishing.hub_metadata import language_codes, license_keys, slug, write_terms
 from hf_discourse.publishing.licenses import strictest
 from hf_discourse.storage.files import read_json, write_text
@@ -31,15 +33,18 @@ _HUB_ID = regex.compile(r"\w[\w.-]*(/[\w.-]+)?")
 
 def write_card(folder: Path, model: DiscourseModel) -> None:
     """Describe the checkpoint in `folder`, which holds `model`."""
-    recipe = load_yaml(folder / RECIPE)
+    recipe = without_folders(load_yaml(folder / RECIPE))
     metrics = read_json(folder / METRICS)
-    settings, corpora = model.settings, metrics["corpora"]
+    settings = model.settings.model_copy()
+    settings.base_model = without_folders(settings.base_model)
+    corpora = {name: _current_terms(name, origin) for name, origin in metrics["corpora"].items()}
     languages = language_codes(origin["language"] for origin in corpora.values())
     texts = [text for code, text in EXAMPLES.items() if {code, "multilingual"} & {*languages}]
     texts = texts or [EXAMPLES["en"]]
-    served = settings.serves_stock_pipeline
+    served = model.stock.config.id2label[0] != NOT_SERVED
     passage = _FIRST_SENTENCE.split(texts[0])[0] if settings.unit == "passage" else None
-    on_hub = _HUB_ID.fullmatch(settings.base_model) and not Path(settings.base_model).exists()
+    base = model.settings.base_model
+    on_hub = _HUB_ID.fullmatch(base) and not Path(base).exists()
     license = strictest((origin["license"] for origin in corpora.values()), holds_the_text=False)
     metadata = {
         "library_name": "transformers",
@@ -83,6 +88,14 @@ def write_card(folder: Path, model: DiscourseModel) -> None:
     write_text(folder / CARD, card)
     if license == "other":
         write_terms(folder, corpora)
+
+
+def _current_terms(name: str, origin: dict[str, Any]) -> dict[str, Any]:
+    """What a model recorded of an open corpus may since have been corrected."""
+    known = CATALOGUE[name].origin if name in CATALOGUE else None
+    if not (known and known.url and known.url == origin.get("url")):
+        return origin
+    return origin | {"license": known.license, "remark": known.remark}
 
 
 def _stock_output(model: DiscourseModel, texts: list[str]) -> list[list[tuple[str, str]]]:

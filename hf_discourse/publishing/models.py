@@ -6,11 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import yaml
+
 from hf_discourse.errors import DiscourseError
 from hf_discourse.modeling.checkpoint import load_model, save_checkpoint
+from hf_discourse.parsing.backends import graphs_of
 from hf_discourse.publishing.destination import Destination, listing
+from hf_discourse.publishing.discretion import without_folders
 from hf_discourse.publishing.model_card import write_card
-from hf_discourse.runtime.onnx_conversion import convert
+from hf_discourse.runtime.onnx_cache import convert_into
 from hf_discourse.storage.fetching import fetch_model
 from hf_discourse.storage.files import read_text, staged_folder, write_text
 from hf_discourse.storage.model_files import (
@@ -21,6 +25,7 @@ from hf_discourse.storage.model_files import (
     PLACEHOLDER_ID,
     RECIPE,
 )
+from hf_discourse.storage.yaml_files import load_yaml
 
 
 def export_model(
@@ -29,26 +34,38 @@ def export_model(
     revision: str | None = None,
     onnx: bool = False,
     sense_tags: bool = False,
+    strict: bool = True,
 ) -> None:
     """Write a model, the bundled one by default, as a checkpoint for the stock pipeline."""
     with staged_folder(target) as folder:
         source, settings = fetch_model(name, revision)
-        if sense_tags and not (settings.tags_senses and "connective" in settings.heads):
-            raise DiscourseError(
-                "--tags senses needs a model that was trained with `conventions`, as the bundled "
-                "one was"
-            )
-        model = load_model(source)
-        save_checkpoint(model, folder, sense_tags)
-        # A card shows the stock pipeline's own output, so it is made anew for other tags.
-        for file in (RECIPE, METRICS) if sense_tags else (RECIPE, METRICS, CARD, LICENSE):
+        if sense_tags and not (
+            settings.tags_senses and settings.senses and "connective" in settings.heads
+        ):
+            raise DiscourseError("--tags senses needs a model that has learnt them; train it anew")
+        model, graphs = load_model(source), graphs_of(source)
+        model.settings.base_model = without_folders(settings.base_model)
+        save_checkpoint(model, folder, sense_tags, graphs, strict)
+        for file in (RECIPE, METRICS, CARD, LICENSE):
             if (source / file).is_file():
                 shutil.copyfile(source / file, folder / file)
-        if not (folder / CARD).exists() and all((folder / f).exists() for f in (RECIPE, METRICS)):
-            write_card(folder, model)
+        if (folder / RECIPE).is_file() and (folder / METRICS).is_file():
+            had_paths = drop_paths(folder / RECIPE)
+            # A card shows the recipe and the stock pipeline's output.
+            if had_paths or sense_tags or not (folder / CARD).exists():
+                model.settings.base_model = settings.base_model
+                write_card(folder, model)
         if onnx:
             (folder / ONNX_FOLDER).mkdir()
-            convert(folder, folder / ONNX_FOLDER)
+            convert_into(folder / ONNX_FOLDER, folder, settings, lambda: graphs)
+
+
+def drop_paths(recipe: Path) -> bool:
+    """Returns whether a saved recipe had any path from a root or a home."""
+    saved = load_yaml(recipe)
+    if (public := without_folders(saved)) != saved:
+        write_text(recipe, yaml.safe_dump(public, sort_keys=False, allow_unicode=True))
+    return public != saved
 
 
 def push_model(destination: Destination, name: str | Path | None, dry_run: bool = False) -> str:

@@ -7,16 +7,23 @@ import sys
 from pathlib import Path
 
 from hf_discourse.errors import DiscourseError, first_line
+from hf_discourse.extras import can_train, need_train
 from hf_discourse.runtime.launch import is_launched
 
 _FIRST_PROCESS = os.getpid()
 _GPU_DRIVERS = ("/proc/driver/nvidia", "/dev/nvidiactl", "/dev/kfd", "/dev/dxg")
 
 
-def choose_device(asked: str | None) -> str:
-    """Under a launcher, each process takes its own GPU."""
-    if asked == "cpu" or (asked is None and not _may_have_gpu()):
+def choose_device(asked: str | None, prefers_cpu: bool = False) -> str:
+    """Under a launcher, each process takes its own GPU.
+
+    One that `prefers_cpu` takes it over a Mac's GPU, which is not worth the wait for torch.
+    """
+    has_driver = any(Path(path).exists() for path in _GPU_DRIVERS) or shutil.which("nvidia-smi")
+    is_worth_a_look = has_driver or (sys.platform == "darwin" and not prefers_cpu)
+    if asked == "cpu" or (asked is None and not (is_worth_a_look and can_train())):
         return "cpu"
+    need_train(f"the device {asked}")
     import torch
 
     if asked is None and torch.cuda.is_available():
@@ -31,11 +38,6 @@ def choose_device(asked: str | None) -> str:
         ) from None
 
 
-def _may_have_gpu() -> bool:
-    has_driver = any(Path(path).exists() for path in _GPU_DRIVERS) or shutil.which("nvidia-smi")
-    return bool(has_driver) or sys.platform == "darwin" or "torch" in sys.modules
-
-
 def has_fast_bfloat16() -> bool:
     """Emulated bfloat16 is slower than float32, so only real support counts."""
     import torch
@@ -46,7 +48,11 @@ def has_fast_bfloat16() -> bool:
 def has_vnni() -> bool:
     from numpy._core._multiarray_umath import __cpu_features__
 
-    return __cpu_features__.get("AVX512VNNI", False)
+    if __cpu_features__.get("AVX512VNNI", False):
+        return True
+    # NumPy does not report the 256-bit kind, which recent CPUs have without AVX-512.
+    flags = Path("/proc/cpuinfo")
+    return flags.is_file() and "avx_vnni" in flags.read_text(encoding="utf-8").split()
 
 
 def safe_weight_bits() -> int:

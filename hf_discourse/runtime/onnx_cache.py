@@ -9,37 +9,87 @@ from filelock import FileLock
 from huggingface_hub.constants import HF_ASSETS_CACHE
 
 from hf_discourse.errors import DiscourseError
+from hf_discourse.runtime.graphs_file import ENCODER, MakeGraphs
 from hf_discourse.runtime.hardware import safe_weight_bits
-from hf_discourse.storage.fetching import find_encoder
-from hf_discourse.storage.files import read_json, staged_folder
-from hf_discourse.storage.model_files import CONFIG, ONNX_FOLDER, ONNX_INFO
-from hf_discourse.storage.model_settings import read_settings
+from hf_discourse.storage.fetching import encoder_folder, is_commit
+from hf_discourse.storage.files import read_json, staged_folder, write_json
+from hf_discourse.storage.model_files import GRAPHS_FILE, ONNX_FOLDER, ONNX_INFO
+from hf_discourse.storage.model_settings import Settings
 
-_CONVERSION = 2  # raise it when the same weights would give another graph
-_BERT_LIKE = ("bert", "roberta", "xlm-roberta")
+_CONVERSION = 3  # raise it when the same files would give another graph
 _KEYED = ("*.safetensors", "config.json", "discourse.json", "tokenizer*.json", "vocab.*")
 
 
 class CannotConvertError(DiscourseError):
-    """The model cannot be had in int8, but torch can run it."""
+    """The model cannot be had in ONNX Runtime, but torch can run it."""
 
     def __init__(self, reason: str, remedy: str = "") -> None:
         super().__init__(f"{reason}; {remedy}choose --backend torch")
         self.reason = reason
 
 
-def check_convertible(folder: Path) -> None:
-    config = read_json(_source_folders(folder)[-1] / CONFIG)
-    is_bert_like = config.get("model_type") in _BERT_LIKE and config.get("hidden_act") == "gelu"
-    if not is_bert_like or config.get("is_decoder"):
-        raise CannotConvertError(f"{folder}: the onnx backend takes BERT, RoBERTa and XLM-R")
+def model_key(folder: Path, settings: Settings) -> str:
+    """The same for the same weights, wherever they lie."""
+    return files_key(folder, encoder_folder(folder, settings))
 
 
-def model_key(folder: Path) -> str:
-    """The same for the same files, wherever they lie."""
+def converted(folder: Path, settings: Settings, graphs: MakeGraphs, quiet: bool) -> Path:
+    """The folder of the model's ONNX graphs, which are made if nobody has made them yet."""
+    key = _conversion_key(folder, settings)
+    exported = folder / ONNX_FOLDER
+    if (exported / ONNX_INFO).is_file() and read_json(exported / ONNX_INFO).get("key") == key:
+        return exported
+    root = Path(os.environ.get("HF_DISCOURSE_CACHE") or Path(HF_ASSETS_CACHE) / "hf-discourse")
+    target = root.expanduser() / key
+    if target.is_dir():
+        return target
+    encoder_folder(folder, settings)  # so that a failed download is not blamed on the cache
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_name(f"{key}.lock")):
+            if not target.is_dir():  # or another process made it while we waited
+                with staged_folder(target) as draft:
+                    note = "" if quiet else f"Converting the model, once, into {target}"
+                    convert_into(draft, folder, settings, graphs, note)
+    except OSError as error:
+        raise CannotConvertError(
+            f"{root}: cannot hold the converted model: {error.strerror}",
+            "set HF_DISCOURSE_CACHE to another folder, or ",
+        ) from None
+    return target
+
+
+def convert_into(
+    target: Path, folder: Path, settings: Settings, make_graphs: MakeGraphs, note: str = ""
+) -> None:
+    from hf_discourse.runtime.onnx_conversion import convert
+
+    graphs = make_graphs()
+    if not (graphs.ranges or ENCODER in graphs.traced):
+        raise CannotConvertError(f"{folder}: its kind of encoder cannot be traced into ONNX")
+    if note:
+        print(note, file=sys.stderr)
+    convert(folder, encoder_folder(folder, settings), settings, graphs, target)
+    info = {
+        "key": _conversion_key(folder, settings),
+        "model": model_key(folder, settings),
+        "heads": [name for name in graphs.traced if name != ENCODER],
+    }
+    write_json(target / ONNX_INFO, info)
+
+
+def _conversion_key(folder: Path, settings: Settings) -> str:
+    """A commit names its encoder for good, so that one need not be at hand."""
+    is_pinned = is_commit(settings.base_revision)
+    weights = files_key(folder) if is_pinned else model_key(folder, settings)
+    return f"{weights}-{_CONVERSION}-{safe_weight_bits()}"
+
+
+def files_key(folder: Path, *encoder: Path) -> str:
     digest = xxhash.xxh3_128()
-    for source in _source_folders(folder):
-        for path in sorted({path for pattern in _KEYED for path in source.glob(pattern)}):
+    for source in dict.fromkeys((folder, *encoder)):
+        paths = {path for pattern in _KEYED for path in source.glob(pattern)}
+        for path in sorted(paths - {source / GRAPHS_FILE}):
             digest.update(path.name.encode())
             # The Hub's cache links to a name that is the file's hash. With Xet, that links on.
             if source != folder and path.is_symlink() and path.readlink().parent.name == "blobs":
@@ -49,43 +99,3 @@ def model_key(folder: Path) -> str:
                 while chunk := stream.read(1 << 20):
                     digest.update(chunk)
     return digest.hexdigest()
-
-
-def conversion_key(folder: Path) -> str:
-    return f"{model_key(folder)}-{_CONVERSION}-{safe_weight_bits()}"
-
-
-def converted(folder: Path, quiet: bool) -> Path:
-    """The folder of the model's ONNX graphs, which are made if nobody has made them yet."""
-    check_convertible(folder)
-    key = conversion_key(folder)
-    exported = folder / ONNX_FOLDER
-    if (exported / ONNX_INFO).is_file() and read_json(exported / ONNX_INFO).get("key") == key:
-        return exported
-    root = Path(os.environ.get("HF_DISCOURSE_CACHE") or Path(HF_ASSETS_CACHE) / "hf-discourse")
-    target = root.expanduser() / key
-    if target.is_dir():
-        return target
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(target.with_name(f"{key}.lock")):
-            if not target.is_dir():  # or another process made it while we waited
-                if not quiet:
-                    print(f"Converting the model to int8, once, into {target}", file=sys.stderr)
-                from hf_discourse.runtime.onnx_conversion import convert
-
-                with staged_folder(target) as draft:
-                    convert(folder, draft)
-    except OSError as error:
-        raise CannotConvertError(
-            f"{root}: cannot hold the converted model: {error.strerror}",
-            "set HF_DISCOURSE_CACHE to another folder, or ",
-        ) from None
-    return target
-
-
-def _source_folders(folder: Path) -> list[Path]:
-    if (folder / CONFIG).is_file():
-        return [folder]
-    settings = read_settings(folder, str(folder))
-    return [folder, find_encoder(settings.base_model, settings.base_revision)]

@@ -1,58 +1,53 @@
-"""Converting a model for ONNX Runtime, with its activations measured on the bundled sample."""
+"""Converting a model for ONNX Runtime, in NumPy: its graphs are joined with its weights."""
 
-from collections import defaultdict
+import json
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
+import numpy as np
 import onnx
-import torch
-from torch import Tensor, nn
 
-from hf_discourse.corpora.loading import load_corpus
-from hf_discourse.modeling.checkpoint import load_model
-from hf_discourse.modeling.model import DiscourseModel
+from hf_discourse.errors import DiscourseError
+from hf_discourse.runtime.encoder_weights import EncoderWeights
+from hf_discourse.runtime.graphs_file import ENCODER, Graphs
 from hf_discourse.runtime.hardware import safe_weight_bits
-from hf_discourse.runtime.onnx_cache import check_convertible, conversion_key
-from hf_discourse.runtime.onnx_graph import Range, build_graph
-from hf_discourse.runtime.onnx_heads import export_heads
-from hf_discourse.storage.files import write_json
-from hf_discourse.storage.model_files import ONNX_GRAPH, ONNX_INFO, TOKENIZER
-from hf_discourse.text.windows import overlapping_windows
-
-_WINDOWS_A_LANGUAGE = 2
-
-
-def convert(source: Path, target: Path) -> None:
-    check_convertible(source)
-    model = load_model(source)
-    graph = build_graph(model.stock.base_model, measure_inputs(model), safe_weight_bits())
-    onnx.save(graph, target / ONNX_GRAPH)
-    model.cutter.tokenizer.save(str(target / TOKENIZER), pretty=False)
-    info = {"key": conversion_key(source), "width": len(model.heads.mean)}
-    write_json(target / ONNX_INFO, info | {"heads": export_heads(model.heads, target)})
+from hf_discourse.runtime.onnx_graph import build_graph
+from hf_discourse.runtime.runnable import Array
+from hf_discourse.storage.files import read_json, write_text
+from hf_discourse.storage.model_files import CONFIG, HEADS_FILE, ONNX_GRAPH, TOKENIZER
+from hf_discourse.storage.model_settings import Settings
+from hf_discourse.storage.older_models import upgraded_weights
+from hf_discourse.storage.weights import read_arrays
 
 
-@torch.no_grad()
-def measure_inputs(model: DiscourseModel) -> dict[nn.Module, Range]:
-    """What each linear layer of the encoder is given, channel by channel."""
-    seen: dict[nn.Module, list[Tensor]] = defaultdict(list)
+def convert(folder: Path, encoder: Path, settings: Settings, graphs: Graphs, target: Path) -> None:
+    """`encoder` is the model's own folder, unless the model is compact."""
+    traced = {name: onnx.load_from_string(graph) for name, graph in graphs.traced.items()}
+    weights, config = EncoderWeights(encoder, folder), read_json(encoder / CONFIG)
+    if graphs.ranges:
+        config["num_hidden_layers"] = settings.base_layers or config["num_hidden_layers"]
+        bits = safe_weight_bits()
+        built = build_graph(config, weights, graphs.ranges, settings.linear_layer, bits)
+    else:
+        built = _filled(traced.pop(ENCODER), weights.__getitem__, encoder)
+    onnx.save(built, target / ONNX_GRAPH)
+    wanted = (tensor for graph in traced.values() for tensor in graph.graph.initializer)
+    shapes = {tensor.doc_string: tuple(tensor.dims) for tensor in wanted if tensor.doc_string}
+    heads = upgraded_weights(read_arrays(folder / HEADS_FILE), shapes)
+    for name, graph in traced.items():
+        onnx.save(_filled(graph, heads.get, folder / HEADS_FILE), target / f"{name}.onnx")
+    vocabulary = read_json(encoder / TOKENIZER)["model"]
+    tokenizer = graphs.tokenizer | {"model": vocabulary | graphs.tokenizer["model"]}
+    write_text(target / TOKENIZER, json.dumps(tokenizer, ensure_ascii=False))
 
-    def record(module: nn.Module, inputs: Any) -> None:
-        values = inputs[0].flatten(0, -2)
-        seen[module].append(torch.stack([values.mean(0), values.amin(0), values.amax(0)]))
 
-    linear = (m for m in model.stock.base_model.modules() if isinstance(m, nn.Linear))
-    hooks = [module.register_forward_pre_hook(record) for module in linear]
-    for document in load_corpus("sample")["train"]:
-        pieces = model.cutter(document.text)
-        for window in overlapping_windows(pieces, model.window_size)[:_WINDOWS_A_LANGUAGE]:
-            inputs = model.inputs([(pieces, window)])
-            model.encode(inputs["input_ids"], inputs["attention_mask"])
-    for hook in hooks:
-        hook.remove()
-    ranges = {}
-    for module, rows in seen.items():
-        means, lows, highs = torch.stack(rows).unbind(dim=1)
-        centre = means.mean(0)
-        ranges[module] = Range(centre, torch.maximum(highs.amax(0) - centre, centre - lows.amin(0)))
-    return ranges
+def _filled(
+    graph: onnx.ModelProto, weight_of: Callable[[str], Array | None], source: Path
+) -> onnx.ModelProto:
+    for tensor in (tensor for tensor in graph.graph.initializer if tensor.doc_string):
+        weight = weight_of(tensor.doc_string)
+        if weight is None or weight.shape != tuple(tensor.dims):
+            raise DiscourseError(f"{source}: belongs to another model")
+        kind = onnx.helper.tensor_dtype_to_np_dtype(tensor.data_type)
+        tensor.raw_data = np.ascontiguousarray(weight, kind).tobytes()
+    return graph

@@ -10,22 +10,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import torch
+import numpy as np
 from onnx import ModelProto, TensorProto, helper, numpy_helper
-from torch import Tensor, nn
+
+from hf_discourse.runtime.encoder_weights import EncoderWeights
+from hf_discourse.runtime.runnable import Array
+from hf_discourse.storage.weights import Weights
 
 _RUNTIME = "com.microsoft"
 _SHARE_MOVED = 0.9  # of a channel's size, from the input to the weights
 _SHARE_MOVED_WITHOUT_COPIES = 0.6
 _COPIES = 16
 
-
-@dataclass(frozen=True)
-class Range:
-    """Each channel's mean, and its greatest distance from that."""
-
-    centre: Tensor
-    reach: Tensor
+Layer = tuple[Array, Array]
+"""A weight and a bias."""
 
 
 @dataclass(frozen=True)
@@ -33,29 +31,27 @@ class _Smoothed:
     """A value of the graph that stands for `value * scale + shift`."""
 
     value: str
-    scale: Tensor
-    shift: Tensor
+    scale: Array
+    shift: Array
 
 
 class _Graph:
-    def __init__(self, bits: int) -> None:
+    def __init__(self, bits: int, epsilon: float) -> None:
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
-        self._limit = 2 ** (bits - 1) - 1
+        self._limit, self._epsilon = 2 ** (bits - 1) - 1, epsilon
 
-    def add(self, op: str, *inputs: str | Tensor, domain: str = "", **attributes: Any) -> str:
+    def add(self, op: str, *inputs: str | Array, domain: str = "", **attributes: Any) -> str:
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         output = f"{op}_{len(self.nodes)}"
         self.nodes.append(helper.make_node(op, names, [output], domain=domain, **attributes))
         return output
 
-    def linears(
-        self, given: _Smoothed, layers: Sequence[tuple[Tensor, Tensor]], copies: int = 0
-    ) -> list[str]:
-        """Layers, as weight and bias, that read one input. All of it shares one int8 scale."""
-        value, shares = given.value, torch.ones(len(given.scale))
-        sizes = (torch.cat([weight for weight, _ in layers]) * given.scale).norm(dim=0)
-        copied = torch.zeros(copies, dtype=torch.int64)
+    def linears(self, given: _Smoothed, layers: Sequence[Layer], copies: int = 0) -> list[str]:
+        """Layers that read one input. All of it shares one int8 scale."""
+        value, shares = given.value, np.ones(len(given.scale))
+        sizes = np.linalg.norm(np.vstack([weight for weight, _ in layers]) * given.scale, axis=0)
+        copied = np.zeros(copies, np.int64)
         for copy in range(copies):
             copied[copy] = (sizes / shares).argmax()
             shares[copied[copy]] += 1
@@ -70,10 +66,10 @@ class _Graph:
             outputs.append(self.add("MatMulIntegerToFloat", *inputs, domain=_RUNTIME))
         return outputs
 
-    def linear_by_piece(self, given: str, centre: Tensor, weight: Tensor, bias: Tensor) -> str:
+    def linear_by_piece(self, given: str, centre: Array, weight: Array, bias: Array) -> str:
         """Each piece has its own scale: GELU's outliers are positive, and lie in a few pieces."""
         whole, steps = _quantise_rows(weight, self._limit)
-        top = self.add("Max", self.add("ReduceMax", given, torch.tensor([-1])), torch.tensor(1.0))
+        top = self.add("Max", self.add("ReduceMax", given, np.array([-1])), np.array(1.0))
         inputs = (self.add("Div", given, top), whole.T, steps)
         product = self.add("DynamicQuantizeMatMul", *inputs, domain=_RUNTIME)
         mean_error = (whole * steps[:, None] - weight) @ centre
@@ -85,85 +81,94 @@ class _Graph:
         outputs.extend([f"{outputs[0]}_{index}" for index in range(count)])
         return list(outputs)
 
-    def norm(self, value: str, skip: str, norm: Any, scale: Tensor, shift: Tensor) -> _Smoothed:
+    def norm(self, value: str, skip: str, norm: Layer, scale: Array, shift: Array) -> _Smoothed:
         # The fused SkipLayerNormalization is several times slower than these two operators.
-        inputs = (self.add("Add", value, skip), norm.weight / scale, (norm.bias - shift) / scale)
-        return _Smoothed(self.add("LayerNormalization", *inputs, epsilon=norm.eps), scale, shift)
+        inputs = (self.add("Add", value, skip), norm[0] / scale, (norm[1] - shift) / scale)
+        normed = self.add("LayerNormalization", *inputs, epsilon=self._epsilon)
+        return _Smoothed(normed, scale, shift)
 
-    def _constant(self, values: Tensor) -> str:
+    def output(self, name: str, given: _Smoothed) -> None:
+        self.add("Add", self.add("Mul", given.value, given.scale), given.shift)
+        self.nodes[-1].output[0] = name
+
+    def _constant(self, values: Array) -> str:
         name = f"constant_{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(values.detach().contiguous().numpy(), name))
+        values = values.astype(np.float32) if values.dtype == np.float64 else values
+        self.constants.append(numpy_helper.from_array(values, name))
         return name
 
 
-def _quantise_rows(weight: Tensor, limit: int) -> tuple[Tensor, Tensor]:
-    steps = torch.maximum(weight.amax(dim=1), -weight.amin(dim=1)).clamp(min=1e-12) / limit
+def _quantise_rows(weight: Array, limit: int) -> tuple[Array, Array]:
+    steps = np.maximum(weight.max(axis=1), -weight.min(axis=1)).clip(min=1e-12) / limit
     # In parts, because a float copy of the vocabulary is most of a gigabyte.
-    parts = zip(weight.split(8192), steps.split(8192), strict=True)
-    return torch.cat([(rows / step[:, None]).round().to(torch.int8) for rows, step in parts]), steps
+    parts = (slice(start, start + 8192) for start in range(0, len(weight), 8192))
+    return np.vstack([(weight[p] / steps[p, None]).round().astype(np.int8) for p in parts]), steps
 
 
-def _spread(weight: Tensor, copied: Tensor, limit: int) -> tuple[Tensor, Tensor]:
+def _spread(weight: Array, copied: Array, limit: int) -> tuple[Array, Array]:
     """Quantise, with a further column for each copy. A channel's columns sum to its weight."""
-    shares = 1 + copied.bincount(minlength=weight.shape[1])
-    steps = (weight / shares).abs().amax(dim=1).clamp(min=1e-12) / limit
+    shares = 1 + np.bincount(copied, minlength=weight.shape[1]).astype(np.float32)
+    steps = np.abs(weight / shares).max(axis=1).clip(min=1e-12) / limit
     left, columns = (weight / steps[:, None]).round(), []
     for channel in copied:
         columns.append((left[:, channel] / shares[channel]).round())
         left[:, channel] -= columns[-1]
         shares[channel] -= 1
-    return torch.column_stack([left, *columns]).to(torch.int8), steps
+    return np.column_stack([left, *columns]).astype(np.int8), steps
 
 
-@torch.no_grad()
-def build_graph(encoder: Any, ranges: dict[nn.Module, Range], bits: int) -> ModelProto:
-    """From `input_ids` (1, length), with no padding, to `last_hidden_state`."""
-    graph, layers, width = _Graph(bits), encoder.encoder.layer, encoder.config.hidden_size
+def build_graph(
+    config: dict[str, Any], weights: EncoderWeights, ranges: Weights, middle: int | None, bits: int
+) -> ModelProto:
+    """From `input_ids` (1, length), with no padding, to `last_hidden_state` and `middle`."""
+    graph = _Graph(bits, config["layer_norm_eps"])
+    depth, width = config["num_hidden_layers"], config["hidden_size"]
 
-    def smoothing(*readers: Any, moved: float = _SHARE_MOVED) -> tuple[Tensor, Tensor]:
+    def layer(name: str) -> Layer:
+        return weights[f"{name}.weight"], weights[f"{name}.bias"]
+
+    def smoothing(*readers: str, moved: float = _SHARE_MOVED) -> tuple[Array, Array]:
         """The scale and shift of an input that these linear layers share."""
-        seen = ranges[readers[0]]
-        weights = torch.cat([reader.weight for reader in readers]).abs().amax(dim=0).clamp(min=1e-5)
-        reach = seen.reach.clamp(min=1e-3)
-        return reach**moved / weights ** (1 - moved), seen.centre
+        centre, reach = ranges[readers[0]]
+        largest = np.abs(np.vstack([layer(name)[0] for name in readers])).max(axis=0)
+        return reach.clip(min=1e-3) ** moved / largest.clip(min=1e-5) ** (1 - moved), centre
 
-    def before(index: int) -> tuple[Tensor, Tensor]:
-        if index == len(layers):
-            return torch.ones(width), torch.zeros(width)
-        attention = layers[index].attention.self
-        return smoothing(attention.query, attention.key, attention.value)
+    def attending(index: int) -> list[str]:
+        return [f"encoder.layer.{index}.attention.self.{p}" for p in ("query", "key", "value")]
 
-    state = graph.norm(*_embed(graph, encoder.embeddings), encoder.embeddings.LayerNorm, *before(0))
-    for index, layer in enumerate(layers):
-        attention, widen = layer.attention.self, layer.intermediate.dense
+    def before(index: int) -> tuple[Array, Array]:
+        return smoothing(*attending(index)) if index < depth else (np.ones(width), np.zeros(width))
+
+    state = graph.norm(*_embed(graph, config, weights), layer("embeddings.LayerNorm"), *before(0))
+    for index in range(depth):
+        own = f"encoder.layer.{index}"
+        mix, widen = f"{own}.attention.output", f"{own}.intermediate.dense"
         # Attention averages its values, so smoothing them smooths its output.
-        scale, shift = smoothing(layer.attention.output.dense, moved=_SHARE_MOVED_WITHOUT_COPIES)
-        value = attention.value.weight / scale[:, None], (attention.value.bias - shift) / scale
-        parts = [(part.weight, part.bias) for part in (attention.query, attention.key)] + [value]
-        projected = graph.linears(state, parts, _COPIES)
-        heads = encoder.config.num_attention_heads
+        scale, shift = smoothing(f"{mix}.dense", moved=_SHARE_MOVED_WITHOUT_COPIES)
+        query, key, (weight, bias) = map(layer, attending(index))
+        value = weight / scale[:, None], (bias - shift) / scale
+        projected = graph.linears(state, [query, key, value], _COPIES)
+        heads = config["num_attention_heads"]
         context = graph.add("MultiHeadAttention", *projected, domain=_RUNTIME, num_heads=heads)
         # A skip connection gets its scale back by a product, and its shift through the next bias.
-        dense, norm = layer.attention.output.dense, layer.attention.output.LayerNorm
-        [mixed] = graph.linears(
-            _Smoothed(context, scale, shift), [(dense.weight, dense.bias + state.shift)]
-        )
-        state = graph.norm(
-            mixed, graph.add("Mul", state.value, state.scale), norm, *smoothing(widen)
-        )
-        [wide] = graph.linears(state, [(widen.weight, widen.bias)], _COPIES)
+        weight, bias = layer(f"{mix}.dense")
+        [mixed] = graph.linears(_Smoothed(context, scale, shift), [(weight, bias + state.shift)])
+        skip = graph.add("Mul", state.value, state.scale)
+        state = graph.norm(mixed, skip, layer(f"{mix}.LayerNorm"), *smoothing(widen))
+        [wide] = graph.linears(state, [layer(widen)], _COPIES)
         wide = graph.add("Gelu", wide, domain=_RUNTIME)
-        dense, norm = layer.output.dense, layer.output.LayerNorm
-        narrow = graph.linear_by_piece(
-            wide, ranges[dense].centre, dense.weight, dense.bias + state.shift
-        )
-        state = graph.norm(
-            narrow, graph.add("Mul", state.value, state.scale), norm, *before(index + 1)
-        )
-    graph.nodes[-1].output[0] = "last_hidden_state"
+        weight, bias = layer(f"{own}.output.dense")
+        centre = ranges[f"{own}.output.dense"][0]
+        narrow = graph.linear_by_piece(wide, centre, weight, bias + state.shift)
+        skip = graph.add("Mul", state.value, state.scale)
+        state = graph.norm(narrow, skip, layer(f"{own}.output.LayerNorm"), *before(index + 1))
+        if index + 1 == (middle or depth):
+            graph.output("middle", state)
+    graph.output("last_hidden_state", state)
     inputs = [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "length"])]
     outputs = [
-        helper.make_tensor_value_info("last_hidden_state", TensorProto.FLOAT, [1, "length", width])
+        helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, "length", width])
+        for name in ("last_hidden_state", "middle")
     ]
     return helper.make_model(
         helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants),
@@ -172,15 +177,14 @@ def build_graph(encoder: Any, ranges: dict[nn.Module, Range], bits: int) -> Mode
     )
 
 
-def _embed(graph: _Graph, embeddings: Any) -> tuple[str, str]:
+def _embed(graph: _Graph, config: dict[str, Any], weights: EncoderWeights) -> tuple[str, str]:
     """The embeddings of the pieces, and of their positions."""
-    whole, steps = _quantise_rows(embeddings.word_embeddings.weight, 127)
+    whole, steps = _quantise_rows(weights["embeddings.word_embeddings.weight"], 127)
     rows = graph.add("Cast", graph.add("Gather", whole, "input_ids"), to=TensorProto.FLOAT)
     words = graph.add("Mul", rows, graph.add("Gather", steps[:, None], "input_ids"))
     # RoBERTa counts positions from after its padding id.
-    first = getattr(embeddings, "padding_idx", -1) + 1
-    table = (
-        embeddings.position_embeddings.weight[first:] + embeddings.token_type_embeddings.weight[0]
-    )
+    first = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
+    table = weights["embeddings.position_embeddings.weight"][first:]
+    table = table + weights["embeddings.token_type_embeddings.weight"][0]
     length = graph.add("Shape", "input_ids", start=1)
-    return words, graph.add("Slice", table[None], torch.tensor([0]), length, torch.tensor([1]))
+    return words, graph.add("Slice", table[None], np.array([0]), length, np.array([1]))

@@ -11,7 +11,8 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from hf_discourse.errors import DiscourseError, first_line
-from hf_discourse.modeling.runnable import (
+from hf_discourse.runtime.hardware import thread_count
+from hf_discourse.runtime.runnable import (
     QUICK_CANDIDATES,
     Arrays,
     Done,
@@ -20,7 +21,6 @@ from hf_discourse.modeling.runnable import (
     Read,
     Runnable,
 )
-from hf_discourse.runtime.hardware import thread_count
 from hf_discourse.storage.files import read_json
 from hf_discourse.storage.model_files import ONNX_GRAPH, ONNX_INFO, TOKENIZER
 from hf_discourse.storage.model_settings import Settings
@@ -33,14 +33,15 @@ _ALONG_THE_WINDOW = ("features", "cues", "pieces")
 class Graph:
     """Takes the arrays that it needs from those it is given, and runs on its caller's thread."""
 
-    def __init__(self, path: Path, is_fused: bool = False) -> None:
+    def __init__(self, graph: Path | bytes, is_fused: bool = False) -> None:
+        onnxruntime.disable_telemetry_events()  # in case the program imported it before us
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # it would be planned anew for each length
         if is_fused:
             options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         self._inputs = [value.name for value in self._session.get_inputs()]
         self._outputs = [value.name for value in self._session.get_outputs()]
 
@@ -54,8 +55,8 @@ class OnnxModel(Runnable):
 
     most_windows = 1
 
-    def __init__(self, folder: Path, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, folder: Path, settings: Settings, threads: int | None = None) -> None:
+        self.settings, self._threads = settings, threads
         try:
             # The tokenizer needs much memory while it loads, so it goes before the weights.
             tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
@@ -66,10 +67,11 @@ class OnnxModel(Runnable):
             raise DiscourseError(
                 f"{folder}: is damaged ({first_line(error)}); delete it, and it will be made again"
             ) from None
-        self.cutter = PieceCutter(tokenizer, bool(settings.conventions))
+        self.cutter = PieceCutter(tokenizer)
 
     def read_arrays(self, batch: Arrays) -> Read:
-        found = self._heads["first_look"](batch | self.encoder(batch))
+        found = self.encoder(batch)
+        found |= self._heads["first_look"](batch | found)
 
         def ask(question: Question, given: Arrays) -> Arrays:
             if question == "states":
@@ -81,7 +83,7 @@ class OnnxModel(Runnable):
 
     def map(self, work: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Done]:
         """Runs ahead of its reader, so that no core waits while a document is finished."""
-        threads = thread_count()
+        threads = self._threads or thread_count()
         pool = ThreadPoolExecutor(threads)
         waiting: deque[Future[Any]] = deque()
         try:

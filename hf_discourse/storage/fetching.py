@@ -13,6 +13,7 @@ from hf_discourse.storage.model_files import (
     BUNDLED_MODELS,
     CARD,
     CONFIG,
+    GRAPHS_FILE,
     HEADS_FILE,
     LICENSE,
     METRICS,
@@ -30,16 +31,24 @@ _ENCODER_FILES = [
     "*.model",
     "model*.safetensors*",
 ]
-_MODEL_FILES = [*_ENCODER_FILES, HEADS_FILE, RECIPE, METRICS, CARD, LICENSE]
+_MODEL_FILES = [*_ENCODER_FILES, HEADS_FILE, GRAPHS_FILE, RECIPE, METRICS, CARD, LICENSE]
 
 
 def fetch_model(name: str | Path | None, revision: str | None = None) -> tuple[Path, Settings]:
-    """A trained model, whole and with its encoder at hand; the bundled one if there is no name."""
+    """A trained model; the bundled one if there is no name. A compact one lacks its encoder."""
     folder = _find_model(name, revision)
-    settings = read_settings(folder, str(name or folder))
-    if not (folder / CONFIG).is_file():
-        find_encoder(settings.base_model, settings.base_revision)
-    return folder, settings
+    return folder, read_settings(folder, str(name or folder))
+
+
+def encoder_folder(folder: Path, settings: Settings) -> Path:
+    """Where a model's encoder lies. That of a compact model is fetched if need be."""
+    if (folder / CONFIG).is_file():
+        return folder
+    return find_encoder(settings.base_model, settings.base_revision)
+
+
+def is_commit(revision: str | None) -> bool:
+    return bool(regex.fullmatch("[0-9a-f]{40}", revision or ""))
 
 
 def _find_model(name: str | Path | None, revision: str | None) -> Path:
@@ -51,7 +60,7 @@ def _find_model(name: str | Path | None, revision: str | None) -> Path:
     if not Path(name).expanduser().exists() and (isinstance(name, Path) or "/" not in name):
         raise DiscourseError(
             f"{name}: no such model folder; a Hub id looks like USER/MODEL, "
-            f"and the package holds {' and '.join(BUNDLED_MODELS)}"
+            f"and the package holds {', '.join(BUNDLED_MODELS)}"
         )
     return _fetch(str(name), revision, _MODEL_FILES)
 
@@ -83,7 +92,7 @@ def _fetch(name: str, revision: str | None, files: list[str]) -> Path:
     with explained(f"{name} is neither a folder nor in the cache, and cannot be downloaded"):
         try:
             # A commit never changes, so a cached one needs no request.
-            if regex.fullmatch("[0-9a-f]{40}", revision or ""):
+            if is_commit(revision):
                 with suppress(LocalEntryNotFoundError):
                     folder = snapshot(cached=True)
                     if any(folder.glob("model*.safetensors")) and has_tokenizer(folder):

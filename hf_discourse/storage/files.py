@@ -110,6 +110,8 @@ def staged(target: Path, alone: bool = False) -> Iterator[Path]:
 
 def _put_in_place(draft: Path, target: Path) -> None:
     try:
+        if target.exists():  # a private file stays private
+            shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
         if not (draft.is_dir() and target.is_dir()):

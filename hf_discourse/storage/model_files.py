@@ -7,6 +7,7 @@ BUNDLED_MODELS = {"bundled": BUNDLED, "bundled-small": BUNDLED.with_name("bundle
 
 CONFIG = "config.json"
 HEADS_FILE = "discourse_heads.safetensors"
+GRAPHS_FILE = "discourse_graphs.safetensors"
 RECIPE = "recipe.yaml"
 METRICS = "metrics.json"
 CARD = "README.md"

@@ -46,6 +46,8 @@ class Settings(BaseModel):
     base_revision: str | None = None
     base_layers: int | None = None
     """How many of the base encoder's layers it keeps, from the lowest, if not all."""
+    reads_head: bool = False
+    """Whether its states come after the stock model's `head` layer, which ModernBERT has."""
     heads: list[Head]
     senses: list[str]
     window: int
@@ -77,6 +79,10 @@ class Settings(BaseModel):
 
     def crosses_paragraphs(self, convention: int) -> bool:
         return self.conventions[convention] in self.crossing_conventions
+
+    @property
+    def gives_senses(self) -> bool:
+        return not {"explicit_sense", "implicit_sense"}.isdisjoint(self.heads)
 
     @property
     def serves_stock_pipeline(self) -> bool:

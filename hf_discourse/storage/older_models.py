@@ -2,9 +2,12 @@
 
 from typing import Any
 
-Weights = dict[str, Any]
+import numpy as np
+
+from hf_discourse.storage.weights import Weights
+
 _CERTAIN = 20.0
-_NO_ARG1 = 3  # the row of the argument head's last layer that scores a missing Arg1
+_NO_ARG1 = -1  # the row of the argument head's last layer that scores a missing Arg1
 
 
 def upgraded_settings(values: dict[str, Any]) -> dict[str, Any]:
@@ -17,30 +20,31 @@ def upgraded_settings(values: dict[str, Any]) -> dict[str, Any]:
     return upgraded
 
 
-def upgraded_weights(stored: Weights, untrained: Weights) -> Weights:
-    """The heads' weights in today's layout, which `untrained` shows. What is new adds nothing."""
+def upgraded_weights(stored: Weights, shapes: dict[str, tuple[int, ...]]) -> Weights:
+    """The heads' weights under today's names and shapes. What they lack adds nothing."""
     if "inside_bias" in stored:
         return stored
-    weights = {name: stored.get(name, tensor * 0) for name, tensor in untrained.items()}
-    if "implicit_linear.counts" in untrained:
-        _move_linear_head(stored, weights, untrained)
+    weights = {name: np.zeros(shape, np.float32) for name, shape in shapes.items()}
+    weights |= {name: array.astype(np.float32) for name, array in stored.items()}
+    if "implicit_linear.counts" in shapes:
+        _move_linear_head(weights, shapes)
     if "direction.linear.bias" in stored:
-        weights["direction.counts"] = weights["direction.counts"] + 1
+        weights["direction.counts"] = np.ones_like(weights["direction.linear.bias"])
         return weights
     # An Explicit connective was always cut out of its Arg2, and an AltLex kept in.
-    weights["inside_bias"][0], weights["inside_bias"][1] = -_CERTAIN, _CERTAIN
+    weights["inside_bias"] = np.array([-_CERTAIN, _CERTAIN], np.float32)
     if "argument.query_out.bias" in stored:
         # Its score for a missing Arg1 is on another scale, so Arg1 lacks only where none fits.
-        weights["argument.query_out.weight"][_NO_ARG1 - 4] = 0
-        weights["argument.query_out.bias"][_NO_ARG1 - 4] = -_CERTAIN
+        weights["argument.query_out.weight"][_NO_ARG1] = 0
+        weights["argument.query_out.bias"][_NO_ARG1] = -_CERTAIN
     return weights
 
 
-def _move_linear_head(stored: Weights, weights: Weights, untrained: Weights) -> None:
+def _move_linear_head(weights: Weights, shapes: dict[str, tuple[int, ...]]) -> None:
     """It read four standardised states side by side, and now reads them as they come."""
-    layer = stored["implicit_sense.linear.weight"].float() / stored["deviation"].repeat(4)
-    bias = stored["implicit_sense.linear.bias"].float() - layer @ stored["mean"].repeat(4)
+    layer = weights["implicit_sense.linear.weight"] / np.tile(weights["deviation"], 4)
+    bias = weights["implicit_sense.linear.bias"] - layer @ np.tile(weights["mean"], 4)
     weights["implicit_linear.linear.weight"], weights["implicit_linear.linear.bias"] = layer, bias
-    weights["implicit_linear.counts"] = stored["implicit_sense.counts"]
+    weights["implicit_linear.counts"] = weights["implicit_sense.counts"]
     for name in ("implicit_sense.linear.weight", "implicit_sense.linear.bias"):
-        weights[name] = untrained[name] * 0
+        weights[name] = np.zeros(shapes[name], np.float32)

@@ -1,6 +1,7 @@
 """Hidden folders where output is drafted. A lock tells a live one from one that a kill left."""
 
 import glob
+import os
 import secrets
 import shutil
 import zlib
@@ -22,7 +23,7 @@ def workspace_for(target: Path, alone: bool) -> Iterator[Path]:
         raise _busy(target)
     workspace = target.with_name(f"{_PREFIX}{name}-{secrets.token_hex(_TOKEN_LENGTH // 2)}")
     with _owning(workspace, wait=True):  # before it exists, so that it is never seen unlocked
-        workspace.mkdir()
+        workspace.mkdir(mode=0o700 if os.name == "posix" else 0o777)  # Windows would pass it on
         yield workspace
 
 

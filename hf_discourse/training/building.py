@@ -91,6 +91,7 @@ def build_model(
         base_model=recipe.encoder,
         base_revision=commit,
         base_layers=layers,
+        reads_head=hasattr(stock, "head"),
         heads=heads,
         senses=senses,
         window=recipe.window,

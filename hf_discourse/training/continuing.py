@@ -8,7 +8,7 @@ import torch
 
 from hf_discourse.corpora.corpus import Origin
 from hf_discourse.errors import DiscourseError
-from hf_discourse.modeling.heads import Heads, read_weights
+from hf_discourse.modeling.heads import Heads
 from hf_discourse.modeling.lora import load_factors, stored_factors
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.storage.fetching import fetch_model
@@ -21,6 +21,7 @@ from hf_discourse.storage.model_files import (
     METRICS,
 )
 from hf_discourse.storage.model_settings import Settings, read_settings
+from hf_discourse.storage.weights import Weights, read_arrays
 from hf_discourse.training.recipe import Recipe
 
 
@@ -79,7 +80,7 @@ class EarlierRun:
     @torch.no_grad()
     def restore(self, model: DiscourseModel) -> None:
         if self._compact:
-            self._restore_factors(model, read_weights(self._compact / ADAPTER))
+            self._restore_factors(model, read_arrays(self._compact / ADAPTER))
         earlier = Heads(len(model.heads.mean), self._earlier)
         earlier.load(self._files)
         stored = earlier.state_dict()
@@ -88,7 +89,7 @@ class EarlierRun:
         if model.heads.linear_share:  # without its penalty, it would learn the examples by heart
             model.heads.implicit_linear.requires_grad_(False)
 
-    def _restore_factors(self, model: DiscourseModel, factors: dict[str, torch.Tensor]) -> None:
+    def _restore_factors(self, model: DiscourseModel, factors: Weights) -> None:
         wanted = stored_factors(model.stock.base_model)
         if {k: v.shape for k, v in factors.items()} != {k: v.shape for k, v in wanted.items()}:
             raise DiscourseError(

@@ -12,7 +12,7 @@ from torch import Tensor
 from hf_discourse.core.document import SENSELESS_TYPES, TYPES, Document, Relation, signal_type
 from hf_discourse.core.senses import DIRECTIONS, LEVEL1, level1
 from hf_discourse.core.spans import Span, Spans, hull, overlap, subtract
-from hf_discourse.modeling.runnable import CUT_OUT, KEPT_IN, PARTNER_REACH, SITE
+from hf_discourse.runtime.runnable import CUT_OUT, KEPT_IN, PARTNER_REACH, SITE
 from hf_discourse.storage.model_settings import BEGIN_TAG, Settings
 from hf_discourse.text.pieces import Cue, Pieces
 from hf_discourse.text.windows import Window

@@ -16,11 +16,11 @@ from hf_discourse.modeling.checkpoint import (
     save_compact,
     save_compact_settings,
 )
-from hf_discourse.parsing.parser import Parser
-from hf_discourse.parsing.scoring import predict_gold, score_parser
+from hf_discourse.modeling.tracing import trace
+from hf_discourse.parsing.engine import Engine
 from hf_discourse.publishing.model_card import write_card
 from hf_discourse.storage.files import write_json
-from hf_discourse.storage.model_files import COMPACT_FOLDER, METRICS, RECIPE
+from hf_discourse.storage.model_files import COMPACT_FOLDER, GRAPHS_FILE, METRICS, RECIPE
 from hf_discourse.storage.workspaces import workspace_for
 from hf_discourse.training.calibrating import calibrate
 from hf_discourse.training.continuing import inherited_corpora
@@ -37,18 +37,20 @@ def finish(trainer: DiscourseTrainer, corpora: Sequence[Corpus], folder: Path) -
             # Merging by way of the compact files makes the two forms the very same model.
             save_compact(model, draft / COMPACT_FOLDER)
             model = load_model(draft / COMPACT_FOLDER).to(model.device)
-        parser, settings = Parser(model), model.settings
+        engine, settings = Engine(model), model.settings
         inherited_weights, settings.calibration = settings.calibration, {}
-        found = {name: predict_gold(parser, dev) for name, dev in trainer.dev.items()}
+        found = {name: engine.predict(dev) for name, dev in trainer.dev.items()}
         calibrate(settings, found.values())
         settings.calibration = inherited_weights | settings.calibration
+        graphs = trace(model)
         if recipe.lora:
             save_compact_settings(settings, draft / COMPACT_FOLDER)
-        save_checkpoint(model, draft)
+            graphs.write(draft / COMPACT_FOLDER / GRAPHS_FILE)
+        save_checkpoint(model, draft, graphs=graphs, strict=False)
         scores = {"dev": {name: predictions.score() for name, predictions in found.items()}}
         if recipe.score_test:
             tested = (corpus for corpus in corpora if "test" in corpus.splits)
-            scores["test"] = {c.name: score_parser(parser, c["test"]) for c in tested}
+            scores["test"] = {c.name: engine.score(c["test"]) for c in tested}
         inherited = inherited_corpora(recipe)
         metrics = {
             "corpora": inherited | {corpus.name: asdict(corpus.origin) for corpus in corpora},

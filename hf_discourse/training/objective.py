@@ -10,7 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from hf_discourse.modeling.arguments import Anchors
 from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.model import DiscourseModel
-from hf_discourse.modeling.runnable import FORBIDDEN, KEPT_IN, SITE
+from hf_discourse.runtime.runnable import FORBIDDEN, KEPT_IN, SITE
 from hf_discourse.storage.model_settings import Head
 from hf_discourse.training.teacher import Teacher
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import regex
 
-from hf_discourse.core.document import Relation
+from hf_discourse.core.document import Document, Relation
 from hf_discourse.corpora.corpus import Corpus
 from hf_discourse.corpora.loading import check_distinct, load_corpus
 from hf_discourse.corpora.subsets import (
@@ -56,12 +56,7 @@ def _load(use: CorpusUse, recipe: Recipe) -> Corpus:
     corpus = open_corpus(use, recipe)
     if use.convention and recipe.conventions and use.convention not in recipe.conventions:
         raise DiscourseError(f"{use.name}: add its convention, {use.convention}, to `conventions`")
-    for document in (*corpus["train"], *corpus.splits.get("dev", ())):
-        if _TEST_TALK.search(document.id):
-            raise DiscourseError(
-                f"{use.name}: {document.id} is a test talk, never trained or tuned on in any "
-                "language; move it to a test split"
-            )
+    refuse_test_talks(use.name, [*corpus["train"], *corpus.splits.get("dev", ())])
     for reason, count in Counter(note.reason for note in corpus.notes if note.left_out).items():
         print(f"{corpus.name}: {count} left out: {reason}", file=sys.stderr)
     for note in (note for note in corpus.notes if note.whole):
@@ -73,6 +68,15 @@ def _load(use: CorpusUse, recipe: Recipe) -> Corpus:
             raise DiscourseError(f"{corpus.name} has no passage with a label for {heads}")
         corpus = replace(corpus, splits=corpus.splits | {"train": taught})
     return _reduced(corpus, use.fraction or 1, recipe)
+
+
+def refuse_test_talks(name: str, documents: list[Document]) -> None:
+    for document in documents:
+        if _TEST_TALK.search(document.id):
+            raise DiscourseError(
+                f"{name}: {document.id} is a test talk, never trained or tuned on in any "
+                "language; move it to a test split"
+            )
 
 
 def _teaches(relation: Relation, recipe: Recipe) -> bool:

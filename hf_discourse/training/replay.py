@@ -11,7 +11,7 @@ from hf_discourse.core.document import Document
 from hf_discourse.corpora.bank.origins import CONVENTION
 from hf_discourse.corpora.bank.reading import written_documents
 from hf_discourse.modeling.model import DiscourseModel
-from hf_discourse.parsing.parser import Parser
+from hf_discourse.parsing.engine import Engine
 from hf_discourse.training.recipe import Recipe
 
 Weighted = tuple[list[Document], float]
@@ -42,5 +42,5 @@ def replayed(model: DiscourseModel, recipe: Recipe, corpora: Sequence[Weighted])
         chosen.append(texts.pop(0))
         characters += len(chosen[-1].text)
     if CONVENTION not in model.settings.conventions:
-        chosen = list(Parser(model).pipe(chosen))
+        chosen = list(Engine(model).parse(chosen))
     return [(chosen, wanted / characters)] if chosen else []

@@ -35,15 +35,18 @@ from hf_discourse.training.trainer import DiscourseTrainer
 from hf_discourse.training.variation import vary
 
 
-def train(recipe: Recipe) -> Path:
-    """Start the run, or carry on from where it stopped. Returns the finished checkpoint."""
+def train(recipe: Recipe, corpora: Sequence[Corpus] | None = None) -> Path:
+    """Start the run, or carry on from where it stopped. Returns the finished checkpoint.
+
+    `corpora` stand in for those that the recipe names.
+    """
     if not recipe.training.get("output_dir"):
         raise DiscourseError("the recipe has no output_dir; give one, or pass --output_dir")
     folder = Path(recipe.training["output_dir"])
     run_folder.check_folder(folder, recipe)
     args = training_arguments(recipe, has_dev=True)
     with args.main_process_first(desc="fetching corpora"):
-        corpora = load_corpora(recipe)
+        corpora = corpora or load_corpora(recipe)
     run_folder.check_data(folder, corpus_digests(corpora))
     destination = _destination(recipe) if args.process_index == 0 else None
     if run_folder.is_finished(folder):
@@ -85,6 +88,7 @@ def training_arguments(recipe: Recipe, has_dev: bool) -> TrainingArguments:
     asked = recipe.training
     values: dict[str, Any] = {"report_to": "none", "logging_steps": 50}
     values["save_total_limit"] = recipe.average_last or 2
+    values["disable_tqdm"] = not sys.stderr.isatty()
     values |= hardware_defaults(asked)
     strategy = asked.get("eval_strategy", "epoch") if has_dev else "no"
     values["save_strategy"] = "epoch" if strategy == "no" else strategy

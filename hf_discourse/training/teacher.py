@@ -9,12 +9,12 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from torch.nn.utils.rnn import pad_sequence
 
 from hf_discourse.errors import DiscourseError
+from hf_discourse.modeling.checkpoint import load_for_parsing
 from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.model import DiscourseModel, States
 from hf_discourse.modeling.questions import labels
-from hf_discourse.runtime.backends import place
+from hf_discourse.parsing.backends import place
 from hf_discourse.runtime.onnx_model import Graph
-from hf_discourse.runtime.torch_model import load_torch
 from hf_discourse.storage.model_files import ONNX_GRAPH
 from hf_discourse.storage.model_settings import LABEL_HEADS, TAGS, Settings
 from hf_discourse.text.pieces import Cue
@@ -32,7 +32,7 @@ class Teacher:
     def __init__(self, name: str, device: torch.device) -> None:
         self._name = name
         placement = place(name, None, "auto", str(device))
-        self._model = load_torch(placement.folder, placement.device, float32=False)
+        self._model = load_for_parsing(placement.folder, placement.device, float32=False)
         if placement.graphs:
             graph = Graph(placement.graphs / ONNX_GRAPH, is_fused=True)
             self._model.shortcut = partial(_int8_states, graph)
@@ -54,6 +54,7 @@ class Teacher:
             "base_layers": recipe.encoder_layers,
             "window": min(recipe.window, own.window),
             "decoding": recipe.decoding if "decoding" in recipe.model_fields_set else own.decoding,
+            "reads_head": False,
             "calibration": {},
             "linear_share": 0,
             "linear_layer": None,

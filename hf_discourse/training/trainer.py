@@ -14,9 +14,8 @@ from torch.utils.data import DataLoader
 from transformers import Trainer, TrainerCallback, TrainerState, TrainingArguments, set_seed
 
 from hf_discourse.core.document import Document
-from hf_discourse.evaluation.figures import headline
-from hf_discourse.parsing.parser import Parser
-from hf_discourse.parsing.scoring import score_parser
+from hf_discourse.parsing.engine import Engine
+from hf_discourse.training.metric import DiscourseMetric
 from hf_discourse.training.mixture import Mixture, collate, mask_pieces
 from hf_discourse.training.objective import Objective
 from hf_discourse.training.recipe import Recipe
@@ -155,11 +154,11 @@ class DiscourseTrainer(Trainer):
 
     def evaluate(self, *_: Any, metric_key_prefix: str = "eval", **__: Any) -> dict[str, float]:
         """Score each dev corpus as a user would meet it. `score` is the mean of all figures."""
-        parser = Parser(self.objective.model)
+        engine, metric = Engine(self.objective.model), DiscourseMetric()
         metrics = {
             f"{metric_key_prefix}_{name}_{figure}": value
             for name, documents in self.dev.items()
-            for figure, value in headline(score_parser(parser, documents)).items()
+            for figure, value in metric.score(engine.predict(documents)).items()
         }
         metrics[f"{metric_key_prefix}_score"] = sum(metrics.values()) / max(len(metrics), 1)
         self.log(dict(metrics))

@@ -7,8 +7,8 @@ import torch
 from hf_discourse import DiscourseError, Document
 from hf_discourse.core.document import LONGEST_TEXT
 from hf_discourse.core.spans import overlap
-from hf_discourse.modeling.runnable import Read
 from hf_discourse.parsing.decoding import find_connectives
+from hf_discourse.runtime.runnable import Read
 from hf_discourse.storage.model_settings import Decoding
 from hf_discourse.text.pieces import Cue
 

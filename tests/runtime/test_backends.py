@@ -12,8 +12,8 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoModel, BertConfig, GPT2Config
 
 from hf_discourse import DiscourseError, Parser
-from hf_discourse.modeling.runnable import QUICK_CANDIDATES
 from hf_discourse.runtime.onnx_cache import model_key
+from hf_discourse.runtime.runnable import QUICK_CANDIDATES
 from hf_discourse.text.windows import overlapping_windows
 
 from support import BECAUSE, BIN, analysis, python, sample_texts, train_tiny

@@ -2,12 +2,12 @@ import json
 
 import pytest
 import torch
+from hf_discourse.parsing.scoring import score_parser
 from transformers import pipeline
 
 from hf_discourse import Parser
 from hf_discourse.modeling.checkpoint import NOT_SERVED
-from hf_discourse.modeling.viterbi import best_tags
-from hf_discourse.parsing.scoring import score_parser
+from hf_discourse.parsing.viterbi import best_tags
 from hf_discourse.training.mixture import collate
 from hf_discourse.training.recipe_corpora import load_corpora
 from hf_discourse.training.run import build_trainer

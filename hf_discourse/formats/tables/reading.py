@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from hf_discourse.errors import DiscourseError, remark
+from hf_discourse.extras import need_train
 from hf_discourse.formats.tables import delimited, json_rows
 from hf_discourse.formats.tables.request import Request, Rows, stop
 from hf_discourse.storage.streams import format_suffix
@@ -48,6 +49,7 @@ def read_rows(request: Request, kind: str) -> Rows:
 
         return excel.read_rows(request)
     if kind == "parquet":
+        need_train("Parquet", "pyarrow")
         from hf_discourse.formats.tables import parquet
 
         return parquet.read_rows(request)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from hf_discourse.errors import DiscourseError
+from hf_discourse.extras import need_train
 from hf_discourse.formats.tables import delimited
 from hf_discourse.formats.tables.cells import flat, json_line, plain
 from hf_discourse.formats.tables.reading import TABLE_SUFFIXES
@@ -47,6 +48,7 @@ def write_table(
             excel.check_fits(target, 1, {name: name for name in kinds})
             excel.write_rows(list(kinds), cells, path)
     elif kind == "parquet":
+        need_train("Parquet", "pyarrow")
         from hf_discourse.formats.tables import parquet
 
         with staged_file(target) as path, _gathered(header, rows) as (kinds, cells):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from hf_discourse.corpora.corpus import Corpus
-from hf_discourse.evaluation.counts import prf
+from hf_discourse.evaluation.metrics import prf
 from hf_discourse.evaluation.predictions import Predictions
 from hf_discourse.evaluation.usage import Phrases, Usage, count_usage, signal_spans
 from hf_discourse.formats.lexicon import Lexicon

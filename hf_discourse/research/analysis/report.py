@@ -17,11 +17,11 @@ from hf_discourse.evaluation.predictions import Predictions
 from hf_discourse.formats.lexicon import Lexicon
 from hf_discourse.formats.pages.rendering import render_page
 from hf_discourse.formats.tables.delimited import write_rows
-from hf_discourse.modeling.runnable import Runnable
 from hf_discourse.research.analysis import plots, similarity
 from hf_discourse.research.analysis.connectives import FACTORS, group_connectives, score_connectives
 from hf_discourse.research.analysis.curves import Curves
 from hf_discourse.research.analysis.mistakes import KINDS, Mistake, error_lists, find_mistakes
+from hf_discourse.runtime.runnable import Runnable
 from hf_discourse.storage.files import open_staged, write_text
 from hf_discourse.storage.model_settings import LABEL_HEADS
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hf_discourse.core.document import TYPES, Document
-from hf_discourse.modeling.runnable import Runnable
-from hf_discourse.parsing.passage_labels import read
+from hf_discourse.parsing.labelling import read_passages
+from hf_discourse.runtime.runnable import Runnable
 from hf_discourse.text.passages import passages_of
 
 MOST_PASSAGES = 2000  # of one type, since pairs grow with the square
@@ -46,7 +46,7 @@ def _embed(model: Runnable, texts: Sequence[str]) -> list[NDArray[np.float32]]:
     stop = 1 if model.settings.unit == "passage" else None
     return [
         states[mask][:stop].mean(axis=0)
-        for _, reading in read(model, texts)
+        for _, reading in read_passages(model, texts)
         for states, mask in zip(
             reading.ask("states", {})["standardised"], reading.mask, strict=True
         )

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from hf_discourse.corpora.loading import load_corpus
 from hf_discourse.evaluation.figures import headline
-from hf_discourse.modeling.runnable import Arrays, Read, Runnable
 from hf_discourse.parsing.parser import Parser
 from hf_discourse.parsing.scoring import score_parser
+from hf_discourse.runtime.runnable import Arrays, Read, Runnable
 
 VALUES = {
     "site_threshold": (0.2, 0.3, 0.4, 0.5, 0.6),

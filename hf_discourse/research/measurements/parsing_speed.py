@@ -16,10 +16,10 @@ import torch
 from transformers import pipeline
 
 from hf_discourse.corpora.loading import load_corpus
+from hf_discourse.parsing.backends import Backend
 from hf_discourse.parsing.parser import Parser
 from hf_discourse.publishing.models import export_model
 from hf_discourse.research.measurements.machine import describe_machine
-from hf_discourse.runtime.backends import Backend
 from hf_discourse.runtime.onnx_model import OnnxModel
 from hf_discourse.storage.fetching import fetch_model, find_encoder
 from hf_discourse.storage.model_files import CONFIG

@@ -11,7 +11,6 @@ from hf_discourse.errors import DiscourseError
 from hf_discourse.evaluation.baselines import Baseline
 from hf_discourse.evaluation.figures import headline
 from hf_discourse.parsing.parser import Parser
-from hf_discourse.parsing.scoring import score_parser
 from hf_discourse.research.studies.grid import Grid, Row, ScoredCorpus
 from hf_discourse.training.finishing import finish, training_record
 from hf_discourse.training.recipe import CorpusUse, Recipe
@@ -61,7 +60,7 @@ def run(row: Row, recipe: Recipe, test: bool, keep_model: bool) -> dict[str, Any
     else:
         trainer = fit(recipe, corpora)
         parser = Parser(trainer.objective.model)
-        scores = {name: score_parser(parser, gold) for name, (gold, _) in held_out.items()}
+        scores = {name: parser.engine.score(gold) for name, (gold, _) in held_out.items()}
         result["training"] = training_record(trainer)
         folder = Path(recipe.training["output_dir"])
         if keep_model and not is_finished(folder):

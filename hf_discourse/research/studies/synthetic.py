@@ -17,7 +17,6 @@ from hf_discourse.formats.jsonl import write_documents
 from hf_discourse.formats.lexicon import read_lexicon
 from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.parsing.parser import Parser
-from hf_discourse.parsing.scoring import score_parser
 from hf_discourse.research.studies.grid import Parallel, Row, Synthetic
 from hf_discourse.storage.files import open_staged, read_json
 from hf_discourse.training.recipe import CorpusUse, Recipe, read_recipe
@@ -64,7 +63,7 @@ class _Fold:
     def run(self, row: Row, held_out: Sequence[Document]) -> dict[str, Any]:
         folders = [self._synthetic(row.synthetic)] if row.synthetic else []
         description = read_json(folders[0] / DESCRIPTION) if folders else {}
-        report = score_parser(self._trained(row, folders), held_out)
+        report = self._trained(row, folders).engine.score(held_out)
         scores = {
             figure: {key: report[figure][key] for key in ("f1", "gold", "predicted")}
             for figure in FIGURES

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hf_discourse.modeling.runnable import FORBIDDEN, Array
+from hf_discourse.runtime.runnable import FORBIDDEN, Array
 
 
 def best_path(logits: Array, transitions: Array, first: Array, last: Array) -> Array:

@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from hf_discourse.modeling.heads import _bio_crf
-from hf_discourse.modeling.viterbi import best_path
+from hf_discourse.parsing.viterbi import best_path
 
 
 @pytest.mark.parametrize("seed", range(4))
