@@ -14,7 +14,7 @@ _APOSTROPHE = regex.compile(r"(?<=\w)['’](?=\w)")
 _STRAIGHT_OPENER = regex.compile(r"""(?<![\w.,!?)。，！？])["'](?=\S)""")
 _SIGN_BEFORE = regex.compile(r"(?<=[@#]|[%％§](?=[0-9])|\S[ (][-−](?=[0-9]))")
 _SIGN_AFTER = regex.compile(r"(?<=[0-9]) ?[%％‰](?![0-9])|(?<=\p{L})#(?!\w)")
-_ELISION = regex.compile(r"(?i)(?<=\b[sd]|qu|ch)['’](?=[aeiouyhàâéèêîôû])")
+_ELISION = regex.compile(r"(?i)(?<=\p{Latin})['’](?=[aeiouyhàâéèêîôû])")
 _REACH = 4
 
 

@@ -31,8 +31,8 @@ _INSIDE_WORD = regex.compile(
 # XLM-R's pieces straddle these: any Chinese word, and the particles that link Japanese or Thai
 # clauses, which it joins to the verb or pronoun before them.
 _OWN_PIECE = (
-    r"\p{Han}|ので|のに|から|たら|だら|たり|ても|ながら|ために?|ように|とき|ことで|けれども?|けど|なら(?!な)"
-    r"|(?<=[えけげせてねべめれ])ば|[がとし](?=、)|ก็(?!\p{M})|จึง"
+    r"\p{Han}|ので|のに|[てで]?から|ずに|たら|だら|たり|ても|ながら|ために?|ように|とき|ことで"
+    r"|けれども?|けど|なら(?!な)|(?<=[えけげせてねべめれ])ば|[がとし](?=、)|ก็(?!\p{M})|จึง"
 )
 _STOPS, _PAUSES = frozenset(".?!。？！…؟।"), frozenset(",;:，；：、—–،؛")
 # A tokenizer needs a few hundred bytes a character, so a long text is cut before spaces.

@@ -146,8 +146,8 @@ def _written(line: str, language: str) -> Text:
     id = f"{language}_{WRITTEN}_{checksum(text)[:8]}"
     record = {
         "id": id,
-        # The smaller languages are tested on real text and on the checklist.
-        "split": split_by_hash(id) if language in MAIN_LANGUAGES else "train",
+        # Written texts come in near copies, so they are tested by the checklist instead.
+        "split": "train",
         "language": f"{language}-{script}" if script else language,
         "source": WRITTEN,
         "genre": genre,
