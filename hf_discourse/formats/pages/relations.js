@@ -8,6 +8,7 @@ const DOUBTFUL = 0.5;
 
 export const typeOf = (relation) => relation.type ?? NO_TYPE;
 export const senseOf = (relation) => relation.senses[0] ?? NO_SENSE;
+export const sensesOf = (relation) => (relation.senses.length ? relation.senses : [NO_SENSE]);
 export const level1Of = (sense) => sense.split(".")[0];
 export const isDoubtful = (relation) => (relation.score ?? 1) < DOUBTFUL;
 export const spansOf = (relation) => [...relation.connective, ...relation.arg1, ...relation.arg2];
@@ -29,6 +30,11 @@ export function fullSenses(relation) {
   return relation.senses.map((sense, index) =>
     index === 0 && relation.level3 ? `${sense}.${relation.level3}` : sense,
   );
+}
+
+/** What a reader can change. It is the same for two relations that say the same. */
+export function contentOf({ type, connective, arg1, arg2, senses, level3, unattached }) {
+  return JSON.stringify([type, connective, arg1, arg2, senses, level3, Boolean(unattached)]);
 }
 
 export function describe(relation) {
