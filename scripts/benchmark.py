@@ -4,16 +4,191 @@ scripts/run python scripts/benchmark.py -o results/benchmark.json
 """
 
 import json
+import platform
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
+import regex
+import torch
 import typer
+from transformers import pipeline
 from typer import Option
 
 from hf_discourse.cli import options
+from hf_discourse.corpora.loading import load_corpus
 from hf_discourse.errors import reported
-from hf_discourse.research.measurements.parsing_speed import measure_parsing
+from hf_discourse.parsing.backends import Backend
+from hf_discourse.parsing.parser import Parser
+from hf_discourse.publishing.models import export_model
+from hf_discourse.runtime.hardware import has_fast_bfloat16, has_vnni, safe_weight_bits
+from hf_discourse.runtime.onnx_model import OnnxModel
+from hf_discourse.storage.fetching import encoder_folder, fetch_model
 from hf_discourse.storage.files import write_json
+from hf_discourse.text.windows import window_arrays
+
+WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+")
+# Run as a new process, which reads its own peak memory: `getrusage` would inherit ours.
+PROBE = """
+import json, re, sys, time
+job = json.load(sys.stdin)
+if job["backend"] == "stock":
+    from transformers import pipeline
+    one = pipeline("token-classification", job["model"], aggregation_strategy="simple", stride=32)
+    many = lambda texts: map(one, texts)
+else:
+    from hf_discourse import Parser
+    parser = Parser.from_pretrained(job["model"], backend=job["backend"])
+    one, many = parser.parse, parser.pipe
+one("We stayed in because it was raining.")
+first = time.time()
+for _ in many(text for _ in range(job["copies"]) for text in job["texts"]):
+    pass
+peak = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
+print(json.dumps({"first": first, "seconds": time.time() - first, "peak_gb": peak / 1e9}))
+"""
+
+
+def measure_parsing(model: str | None, data_dir: Path | None, rounds: int) -> dict[str, Any]:
+    names = ("gdtb", "chinese-ted", "ted-mdb-tr")
+    english, chinese, turkish = (load_corpus(name, data_dir, download=True) for name in names)
+    texts = [d.text for d in (*english["dev"][::5], *chinese["dev"][:2], *turkish["train"])]
+    systems: dict[str, tuple[str | None, Backend]] = {
+        "default": (model, "onnx"),
+        "small": ("bundled-small", "onnx"),
+        "torch": (model, "torch"),
+    }
+    parsers = {
+        name: Parser.from_pretrained(source, backend=backend, device="cpu")
+        for name, (source, backend) in systems.items()
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        export_model(folder := Path(scratch) / "model", model)
+        report = {"machine": describe_machine()} | measure_speed(parsers, folder, texts, rounds)
+        report["new_process"] = {"stock": start_up("stock", str(folder), texts)}
+    for name, (source, backend) in systems.items():
+        report["new_process"][name] = start_up(backend, source, texts)
+    report["download_gb"] = {name: _download(systems[name][0]) for name in ("default", "small")}
+    return report | {"scaling": measure_scaling(model, texts)}
+
+
+def _download(model: str | None) -> float:
+    folder = encoder_folder(*fetch_model(model))
+    return sum(path.stat().st_size for path in folder.iterdir() if path.is_file()) / 1e9
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def measure_speed(
+    parsers: dict[str, Parser], folder: Path, texts: list[str], rounds: int
+) -> dict[str, Any]:
+    stock: Any = pipeline(
+        "token-classification",
+        model=str(folder),
+        aggregation_strategy="simple",
+        stride=32,
+        dtype=torch.float32,
+    )
+    stock(texts[0])
+    sizes = {n: seconds(partial(stock, texts[::3], batch_size=n)) for n in (1, 2, 4, 8)}
+    best = min(sizes, key=lambda size: sizes[size])
+    systems: dict[str, Callable[[], object]] = {"stock": partial(stock, texts, batch_size=best)}
+    for name, parser in parsers.items():
+        systems[name] = partial(_parse, parser, texts)
+        if isinstance(parser.engine.model, OnnxModel):
+            systems[f"{name}_encoder"] = _bare_encoder(parser.engine.model, texts)
+    model = parsers["default"].engine.model
+    pieces = [model.cutter(text) for text in texts]
+    encoded = sum(window.end - window.start for each in pieces for window in model.windows(each))
+    for parser in parsers.values():
+        parser.parse(texts[0])
+    # Taking turns spreads a shared machine's changing load over all of them.
+    turns = [{name: seconds(work) for name, work in systems.items()} for _ in range(rounds)]
+    words, total = sum(len(WORD.findall(text)) for text in texts), sum(map(len, pieces))
+    return {
+        "words": words,
+        "pieces": total,
+        "pieces_encoded_twice": encoded - total,
+        "stock_seconds_by_batch_size": sizes,
+        "seconds_by_round": turns,
+        "speed": {
+            name: {
+                "words_per_second": words / statistics.median(turn[name] for turn in turns),
+                "times_stock": statistics.median(turn["stock"] / turn[name] for turn in turns),
+            }
+            for name in systems
+        },
+        "share_outside_encoder": statistics.median(
+            1 - t["default_encoder"] / t["default"] for t in turns
+        ),
+    }
+
+
+def _parse(parser: Parser, texts: list[str]) -> object:
+    return list(parser.pipe(texts))
+
+
+def _bare_encoder(model: OnnxModel, texts: list[str]) -> Callable[[], object]:
+    inputs = [
+        window_arrays([(pieces, window)], model.cutter, model.pad_id)
+        for pieces in map(model.cutter, texts)
+        for window in model.windows(pieces)
+    ]
+    return lambda: sum(map(len, model.map(model.encoder, inputs)))
+
+
+def probe(backend: str, model: str | None, texts: list[str], copies: int = 1) -> dict[str, float]:
+    job = json.dumps({"backend": backend, "model": model, "texts": texts, "copies": copies})
+    start = time.time()
+    done = subprocess.run(
+        [sys.executable, "-c", PROBE], input=job, capture_output=True, check=True, text=True
+    )
+    result = json.loads(done.stdout)
+    return {"seconds_to_first_result": result.pop("first") - start} | result
+
+
+def start_up(backend: str, model: str | None, texts: list[str]) -> dict[str, float]:
+    runs = [probe(backend, model, texts, copies) for copies in (1, 0, 0)]
+    first = statistics.median(run["seconds_to_first_result"] for run in runs)
+    return {"seconds_to_first_result": first, "peak_gb": runs[0]["peak_gb"]}
+
+
+def measure_scaling(model: str | None, texts: list[str]) -> dict[str, Any]:
+    """The small job is run before and after the large one, and its times are averaged."""
+    one = "\n\n".join(texts)
+    cases = {"documents": (texts, texts, 10), "length": ([one], ["\n\n".join([one] * 10)], 1)}
+    report = {}
+    for name, (small, large, copies) in cases.items():
+        before, big, after = (
+            probe("onnx", model, *job) for job in ((small, 1), (large, copies), (small, 1))
+        )
+        report[name] = {
+            "times_the_time": 2 * big["seconds"] / (before["seconds"] + after["seconds"]),
+            "peak_gb": [before["peak_gb"], big["peak_gb"]],
+        }
+    return report
+
+
+def describe_machine() -> dict[str, Any]:
+    return {
+        "cpu": torch.cpu.get_capabilities().get("cpu_name") or platform.machine(),
+        "threads": torch.get_num_threads(),
+        "bfloat16": has_fast_bfloat16(),
+        "vnni": has_vnni(),
+        "weight_bits": safe_weight_bits(),
+        **{name: version(name) for name in ("torch", "transformers", "onnxruntime")},
+    }
 
 
 def main(

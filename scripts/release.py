@@ -21,7 +21,10 @@ def release(
     private: options.Private = False,
     dry_run: options.DryRun = False,
 ) -> None:
-    """Publish NAMESPACE/hf-discourse-corpora, then the model as NAMESPACE/hf-discourse."""
+    """Publish NAMESPACE/hf-discourse-corpora, then the model as NAMESPACE/hf-discourse.
+
+    The cards state each corpus's terms: TED's transcripts, for one, are CC BY-NC-ND.
+    """
     with reported():
         datasets = Destination(f"{namespace}/hf-discourse-corpora", "dataset", private)
         if not dry_run:

@@ -43,7 +43,8 @@ def own_folders(tmp_path_factory, made_once):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HF_DISCOURSE_CACHE", str(made_once("converted", Path.mkdir)))
         patch.setenv("HF_DISCOURSE_DATA", str(tmp_path_factory.mktemp("data")))
-        patch.delenv("HF_DISCOURSE_MIRROR", raising=False)
+        for name in ("HF_DISCOURSE_MIRROR", "HF_DISCOURSE_RUNNER"):
+            patch.delenv(name, raising=False)
         yield
 
 
@@ -86,7 +87,7 @@ def parser(checkpoint):
 
 @pytest.fixture(scope="session")
 def corpora():
-    if os.environ.get("CI") or not CORPORA.is_dir():
+    if not CORPORA.is_dir():
         pytest.skip("needs the corpora; set HF_DISCOURSE_TEST_CORPORA")
     return CORPORA
 

@@ -19,7 +19,7 @@ import yaml
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 from transformers import PreTrainedTokenizerFast, XLMRobertaConfig, XLMRobertaModel
 
-from hf_discourse import load_corpus
+from hf_discourse import Parser, load_corpus
 from hf_discourse.training.recipe import read_recipe
 from hf_discourse.training.run import train
 
@@ -149,6 +149,7 @@ def tiny_recipe(encoder, folder, **changes):
         "bf16": False,
         "use_cpu": True,
         "disable_tqdm": True,
+        "threads": 1,
     }
     path = folder.with_name(f"{folder.name}.yaml")
     path.write_text(yaml.safe_dump(values | changes), encoding="utf-8")
@@ -157,6 +158,13 @@ def tiny_recipe(encoder, folder, **changes):
 
 def train_tiny(encoder, folder, **changes):
     return train(read_recipe(tiny_recipe(encoder, folder, **changes)))
+
+
+def states(folder, backend):
+    model = Parser.from_pretrained(folder, backend=backend, device="cpu").engine.model
+    pieces = model.cutter(BECAUSE)
+    read = model.read([(pieces, model.windows(pieces)[0])], [0])
+    return torch.from_numpy(read.ask("states", {})["standardised"])
 
 
 def analysis(document):

@@ -79,6 +79,7 @@ def write_card(folder: Path, model: DiscourseModel) -> None:
         continued=bool(recipe.get("init_from")),
         bank=bank_facts(corpora),
         texts=texts,
+        limit=model.tokenizer.model_max_length,
         random_split=any(use.get("random_split") for use in recipe["corpora"]),
         tagged=_stock_output(model, texts) if served else None,
         parsed=Parser(model).parse(texts[0]).relations if "connective" in settings.heads else None,

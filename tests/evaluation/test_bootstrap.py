@@ -1,16 +1,18 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 
 from hf_discourse.evaluation.bootstrap import interval
-from hf_discourse.evaluation.metrics import Classification
+from hf_discourse.evaluation.metrics import classification
 
 
 def test_intervals_match_resampling_the_items():
     rng = np.random.default_rng(1)
     gold = rng.choice(list("abc"), 150, p=[0.6, 0.3, 0.1])
     found = np.where(rng.random(150) < 0.6, gold, rng.choice(list("abc"), 150))
-    scores = Classification().compute(references=list(gold), predictions=list(found))
+    scores = classification(Counter(zip(gold, found, strict=True)))
     draws = rng.integers(150, size=(400, 150))
     plain = [f1_score(gold[draw], found[draw], average="macro") for draw in draws]
     assert interval(scores, "macro_f1") == pytest.approx(

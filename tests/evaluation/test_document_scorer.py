@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -6,7 +7,7 @@ from sklearn import metrics
 
 from hf_discourse import Document, Relation
 from hf_discourse.evaluation.document_scorer import score_labels, score_parses
-from hf_discourse.evaluation.metrics import Classification
+from hf_discourse.evaluation.metrics import classification
 
 TEXT = "If it rains hard, then we stay at home."
 GOLD = Relation("Explicit", ((0, 2), (18, 22)), ((23, 38),), ((3, 16),), ("Contingency.Condition",))
@@ -51,7 +52,7 @@ def test_a_relation_in_no_window_is_a_miss():
 
 def test_class_figures_match_scikit_learn():
     gold, found = list("aaabbbccca"), list("aabbbdccaa")
-    report = Classification().compute(references=gold, predictions=found)
+    report = classification(Counter(zip(gold, found, strict=True)))
     for average in ("macro", "weighted"):
         expected = metrics.f1_score(gold, found, average=average)
         assert report[f"{average}_f1"] == pytest.approx(expected)

@@ -12,6 +12,7 @@ from hf_discourse.training.run import build_trainer, train
 from support import (
     BECAUSE,
     NO_PACKAGE,
+    ROOT,
     python,
     sample_texts,
     tiny_recipe,
@@ -59,8 +60,18 @@ def test_a_merged_checkpoint_is_the_model_that_lora_trained(encoder, tmp_path):
     )
     pieces = merged.cutter(BECAUSE)
     inputs = merged.inputs([(pieces, overlapping_windows(pieces, 62)[0])])
+    inputs["conventions"] = torch.zeros(1, dtype=torch.int64)
     tags = merged(**inputs).tags
     assert tags.equal(compact(**inputs).tags)
     torch.testing.assert_close(tags, trained(**inputs).tags, atol=0.02, rtol=0)
     stock = merged.stock(inputs["input_ids"], inputs["attention_mask"]).logits
     torch.testing.assert_close(tags, stock, atol=1e-4, rtol=0)
+
+
+def test_the_stock_pipeline_may_read_as_much_as_the_encoder_holds(checkpoint):
+    assert json.loads((checkpoint / "tokenizer_config.json").read_text())["model_max_length"] == 256
+    assert load_model(checkpoint).settings.window == 64
+
+
+def test_no_saved_graph_holds_a_path_of_this_machine(checkpoint):
+    assert str(ROOT).encode() not in (checkpoint / "discourse_graphs.safetensors").read_bytes()

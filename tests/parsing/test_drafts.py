@@ -2,8 +2,7 @@
 
 import pytest
 
-from hf_discourse.parsing.decoding import Draft
-from hf_discourse.parsing.drafts import to_relations
+from hf_discourse.parsing.decoding import Draft, to_relations
 from hf_discourse.text.han_words import han_word_around
 
 TEXT = "The pitch was flooded. So the match was called off."
@@ -20,7 +19,7 @@ TEXT = "The pitch was flooded. So the match was called off."
     ],
 )
 def test_a_bridged_gap_gets_no_contradiction(parser, connective_sense, type, sense, kept):
-    pieces = parser._model.cutter(TEXT)
+    pieces = parser.engine.model.cutter(TEXT)
     arg1, so, arg2 = (
         pieces.locate(((0, 21),)),
         pieces.locate(((23, 25),)),
@@ -31,7 +30,7 @@ def test_a_bridged_gap_gets_no_contradiction(parser, connective_sense, type, sen
         Draft(0, "Explicit", so, True, 1, arg1 + arg2, connective_sense),
         Draft(0, type, site, False, 1, (*arg1, (so[0][0], arg2[0][1])), sense),
     ]
-    settings = parser._model.settings.model_copy(update={"conventions": ["bank"]})
+    settings = parser.engine.model.settings.model_copy(update={"conventions": ["bank"]})
     relations, _ = to_relations(drafts, pieces, settings, 0)
     assert {r.type for r in relations} == ({"Explicit", type} if kept else {"Explicit"})
 
@@ -45,7 +44,7 @@ def test_a_bridged_gap_gets_no_contradiction(parser, connective_sense, type, sen
     ],
 )
 def test_no_connective_is_half_a_chinese_word(parser, text, tagged, word):
-    pieces, start = parser._model.cutter(text), text.index(tagged)
+    pieces, start = parser.engine.model.cutter(text), text.index(tagged)
     (span,) = pieces.locate(((start, start + len(tagged)),))
     whole = han_word_around(pieces, span, {"因", "因此", "之所以", "所以", "但", "但是"})
     assert text[slice(*pieces.spelt((whole,))[0])] == word

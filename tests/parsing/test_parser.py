@@ -91,5 +91,5 @@ def test_fragments_of_a_word_are_widened_on_request(parser, whole_words, expecte
     tags = 50.0 * torch.eye(5)[None, [0, 1, 0, 1, 0]]
     read = Read(cues.numpy(), torch.ones(1, 5).numpy() > 0, {"tags": tags.numpy()}, None)
     own = {"decoding": Decoding(whole_words=whole_words), "tagger": "linear"}
-    drafts = find_connectives(read, parser._model.settings.model_copy(update=own))
+    drafts = find_connectives(read, parser.engine.model.settings.model_copy(update=own))
     assert [draft.anchor[0] for draft in drafts] == expected

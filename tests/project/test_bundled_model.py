@@ -5,7 +5,6 @@ import pytest
 
 from hf_discourse import Parser, load_corpus
 from hf_discourse.evaluation.figures import headline
-from hf_discourse.parsing.scoring import score_parser
 from hf_discourse.storage.model_files import BUNDLED, BUNDLED_MODELS
 from hf_discourse.training.recipe import read_recipe
 
@@ -56,5 +55,17 @@ def test_turkish_as_it_is_really_saved(bundled):
 def test_chinese_dev_scores_hold_on_the_fast_back_ends(corpora, backend):
     bundled = Parser.from_pretrained(backend=backend)
     recorded = json.loads((BUNDLED / "metrics.json").read_text(encoding="utf-8"))["scores"]["dev"]
-    measured = headline(score_parser(bundled, load_corpus("chinese-ted", corpora)["dev"]))
+    measured = headline(bundled.engine.score(load_corpus("chinese-ted", corpora)["dev"]))
     assert measured == pytest.approx(headline(recorded["chinese-ted"]), abs=0.03)
+
+
+def test_an_export_reads_512_pieces_and_states_teds_terms(exported):
+    assert json.loads((exported / "tokenizer_config.json").read_text())["model_max_length"] == 512
+    card = (exported / "README.md").read_text(encoding="utf-8")
+    assert all("cc-by-nc-nd-4.0" in row for row in card.splitlines() if row.startswith("| TED"))
+    assert "annotations are CC BY 4.0" in card
+
+
+def test_the_small_models_terms_name_ms_marco():
+    for name in ("model_cards/bundled-small.md", "LICENSE-WEIGHTS"):
+        assert "MS MARCO" in (ROOT / name).read_text(encoding="utf-8")

@@ -5,8 +5,8 @@ import regex
 
 from hf_discourse import DiscourseError
 from hf_discourse.evaluation.figures import headline
-from hf_discourse.research.doc_tables.pages import filled, refresh_pages
 from hf_discourse.storage.model_files import BUNDLED
+from tables import filled, refresh_pages
 
 from support import ROOT
 

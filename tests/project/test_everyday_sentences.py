@@ -80,7 +80,24 @@ def test_arguments(bundled, text, expected):
 def test_brackets_are_balanced(bundled):
     [found] = bundled.parse("The firm (a bakery) closed because the rent rose (again).").relations
     assert found.arg1_text == "The firm (a bakery) closed"
-    assert found.arg2_text in ("the rent rose", "the rent rose (again)")
+
+
+@pytest.mark.xfail(strict=True, reason="the model ends Arg2 before the bracket")
+def test_an_aside_in_brackets_stays_with_its_clause(bundled):
+    [found] = bundled.parse("The firm (a bakery) closed because the rent rose (again).").relations
+    assert found.arg2_text == "the rent rose (again)"
+
+
+def test_a_script_without_spaces_is_read(bundled):
+    [found] = bundled.parse("เราอยู่บ้านเพราะฝนตกหนัก").relations
+    assert (texts(found), found.senses) == (
+        ("เพราะ", "เราอยู่บ้าน", "ฝนตกหนัก"),
+        ("Contingency.Cause",),
+    )
+
+
+def test_an_elided_connective_keeps_its_apostrophe(bundled):
+    assert bundled.parse("S'il fait beau, on ira à la plage.").relations[0].connective_text == "S'"
 
 
 def test_no_relation_runs_backward(bundled):
@@ -95,7 +112,7 @@ def test_headings_stay_out_of_arguments(bundled):
 
 
 def test_the_stock_pipeline_gives_whole_words(exported):
-    tag = pipeline("token-classification", str(exported), aggregation_strategy="simple")
+    tag = pipeline("token-classification", str(exported), aggregation_strategy="simple", stride=32)
     for text, word in (
         ("Kapı kilitlenince dışarıda kaldık.", "kilitlenince"),
         ("It was late. Nevertheless, we went on.", "Nevertheless"),

@@ -1,48 +1,87 @@
+"""The base install, from a wheel, in an environment of its own."""
+
+import json
 import os
+import shutil
 import sys
-import sysconfig
 import zipfile
 
 import pytest
 
-from support import BECAUSE, ROOT, TURKISH, run
+from support import BECAUSE, ROOT, TURKISH, run, write
 
 pytestmark = pytest.mark.real
-IN_OTHER_LIBRARIES = """
-import sys, spacy
-nlp = spacy.blank("en")
-nlp.add_pipe("hf_discourse", config={"model": sys.argv[1]})
-doc = nlp(sys.argv[2])
-print(doc.spans["connectives"][0], "site" in sys.modules["hf_discourse"].__file__)
-from transformers import pipeline
-print(pipeline("discourse-parsing", model=sys.argv[1])(sys.argv[2])[0]["connective_text"])
-"""
+HEAVY = ("torch", "transformers", "datasets", "peft", "accelerate", "pyarrow", "scipy", "sklearn")
+FIXTURES = ROOT / "tests" / "released" / "fixtures"
 
 
-def test_a_wheel_parses_outside_the_checkout(tmp_path, checkpoint):
-    assert (
-        run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT).code
-        == 0
-    )
-    wheel = next(tmp_path.glob("*.whl"))
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("base")
+    built = run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", home, ROOT)
+    assert built.code == run(sys.executable, "-m", "venv", "--without-pip", home / "env").code == 0
+    pip = (sys.executable, "-m", "pip", "--python", home / "env", "install", "--no-compile")
+    constraints = ("--constraint", ROOT / "scripts" / "constraints.txt")
+    installed = run(*pip, *constraints, *home.glob("*.whl"), env={"PYTHONPATH": ""})
+    assert installed.code == 0, installed.err
+    return home
+
+
+@pytest.fixture
+def base(home, tmp_path):
+    def command(*words, program="hf-discourse", **env):
+        tools = home / "env" / ("Scripts" if os.name == "nt" else "bin")
+        return run(tools / program, *words, env={"PYTHONPATH": "", **env}, cwd=tmp_path)
+
+    return command
+
+
+def test_it_is_light(home, base):
+    wheel = next(home.glob("*.whl"))
     assert wheel.stat().st_size < 70_000_000
-    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
-    assert (tmp_path / "site" / "hf_discourse" / "bundled_small" / "lora.safetensors").is_file()
-    assert (tmp_path / "site" / "hf_discourse" / "card_templates" / "model.md.jinja").is_file()
-    # Without `site`, the checkout's editable install is not on the path.
-    env = {"PYTHONPATH": os.pathsep.join([str(tmp_path / "site"), sysconfig.get_path("purelib")])}
-    result = run(
-        sys.executable,
-        "-S",
-        "-m",
-        "hf_discourse",
-        "parse",
-        "--text",
-        TURKISH,
-        env=env,
-        cwd=tmp_path,
+    assert "hf_discourse/card_templates/model.md.jinja" in zipfile.ZipFile(wheel).namelist()
+    files = (path for path in (home / "env" / "lib").rglob("*") if path.is_file())
+    assert sum(path.stat().st_size for path in files) < 500_000_000
+    code = f"import importlib.util as u; print([m for m in {HEAVY} if u.find_spec(m)])"
+    assert base("-c", code, program="python").out == "[]\n"
+
+
+def test_a_bundled_model_is_converted_and_then_needs_no_encoder(base, tmp_path):
+    words, cache = ("parse", "--text", TURKISH, "--model", "bundled-small"), str(tmp_path / "cache")
+    first = base(*words, HF_DISCOURSE_CACHE=cache)
+    assert [r["connective"] for r in first.records[0]["relations"]] == [[[15, 19]], [[38, 41]]]
+    empty = {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
+    assert (
+        "Converting" in first.err
+        and base(*words, HF_DISCOURSE_CACHE=cache, **empty).out == first.out
     )
-    assert [r["connective"] for r in result.records[0]["relations"]] == [[[15, 19]], [[38, 41]]]
-    program = (sys.executable, "-S", "-c", IN_OTHER_LIBRARIES, checkpoint, BECAUSE)
-    result = run(*program, env=env, cwd=tmp_path)
-    assert result.out.split() == ["because", "True", "because"], result.err
+
+
+def test_a_study_needs_nothing_more(base, checkpoint, tmp_path):
+    write(tmp_path / "texts.csv", ["level,text", f"a,{BECAUSE}", f"b,{BECAUSE}"])
+    write(tmp_path / "pairs.csv", ["arg1,arg2", "It was late.,We left."])
+    for words in (
+        ("parse", "texts.csv", "--model", checkpoint, "-o", "parsed.jsonl"),
+        ("label", "pairs.csv", "--model", checkpoint, "-o", "labelled.xlsx"),
+        ("count", "parsed.jsonl", "--by", "level", "-o", "chart.svg"),
+        ("search", "parsed.jsonl", "--connective", "because", "-o", "hits.html"),
+        ("view", "parsed.jsonl", "-o", "page.html"),
+        ("compare", "parsed.jsonl", "parsed.jsonl"),
+    ):
+        assert (result := base(*words)).code == 0, result.err
+    words = ("evaluate", "--corpus", "sample", "--split", "train", "--model", checkpoint, "--json")
+    report = json.loads(base(*words).out)
+    assert report["backend"] == "onnx" and report["connectives"]["f1"] > 0.7
+
+
+def test_what_needs_the_extra_says_how_to_add_it(base, home, checkpoint, tmp_path):
+    older = shutil.copytree(FIXTURES / "55dd95c" / "format-3", tmp_path / "older")
+    parse, wanted = ("parse", "--text", BECAUSE, "--model"), next(home.glob("*.whl")).as_uri()
+    for words in (
+        ("export", "model"),
+        ("data", "stats", FIXTURES / "dataset"),
+        (*parse, checkpoint, "--backend", "torch"),
+        (*parse, checkpoint, "-o", "rows.parquet"),
+        (*parse, older),
+    ):
+        base(*words).refused("needs the extra `train`", f'install "hf-discourse[train] @ {wanted}"')

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from bundle import bundle, copy_card
 from hf_discourse import DiscourseError, Parser
-from hf_discourse.publishing.bundling import bundle, copy_card
-from hf_discourse.research.measurements.run_scores import score_run
+from score_run import score_run
 
 from support import BECAUSE, GOLD, own_corpus, train_tiny
 

@@ -30,6 +30,8 @@ def test_a_card_has_valid_metadata_and_the_models_own_output(encoder, checkpoint
         (["cc-by-4.0", "cc-by-nc-sa-4.0"], "cc-by-nc-sa-4.0"),
         (["cc-by-sa-4.0", "cc-by-nc-4.0"], "other"),
         (["cc-by-4.0", "restricted"], "other"),
+        (["cc-by-nc-nd-4.0"], "cc-by-nc-nd-4.0"),
+        (["cc-by-nc-nd-4.0", "cc-by-4.0"], "other"),
         ([None], "other"),
     ],
 )

@@ -1,4 +1,4 @@
-"""Files that the first release wrote still open, with the same results."""
+"""Files that released versions wrote still open, with the same results."""
 
 import csv
 import io
@@ -21,6 +21,13 @@ RELEASE = "21aa176"
 PARSE = ("parse", "gold.jsonl", "--model", "format-1", "--backend", "torch-float32")
 
 
+def unscored(value):
+    """Formats 1 and 2 weighed a missing Arg1 otherwise, so conversion moves their scores."""
+    if isinstance(value, dict):
+        return {key: unscored(each) for key, each in value.items() if not key.endswith("score")}
+    return list(map(unscored, value)) if isinstance(value, list) else value
+
+
 def parsed_by(model):
     parser = Parser.from_pretrained(model, backend="torch-float32", device="cpu")
     return [document.to_dict() for document in parser.pipe(TEXTS)]
@@ -28,7 +35,28 @@ def parsed_by(model):
 
 @pytest.mark.parametrize("model", EXPECTED["parses"])
 def test_a_checkpoint_gives_the_same_relations(stored, model):
-    assert_kept(parsed_by(model), EXPECTED["parses"][model])
+    assert_kept(parsed_by(model), unscored(EXPECTED["parses"][model]))
+
+
+@pytest.mark.parametrize("model", ["55dd95c/format-3", "55dd95c/format-3/compact"])
+def test_a_checkpoint_of_format_3_gives_the_same_records(stored, model):
+    expected = json.loads((stored / "55dd95c" / "parses.json").read_text(encoding="utf-8"))
+    assert_kept(parsed_by(model), expected)
+    quick = Parser.from_pretrained(model, backend="onnx").pipe(TEXTS)
+    assert_kept([d.to_dict() for d in quick], unscored(expected))
+
+
+def test_corrected_records_open_whole(stored):
+    path = stored / "55dd95c" / "corrected.jsonl"
+    first, *_ = documents = load_corpus(path)["train"]
+    assert first.checked and first.relations[0].edited
+    assert_kept([document.to_dict() for document in documents], read_records(path))
+
+
+def test_an_older_checkpoint_has_no_sense_tags_to_export(stored, cli):
+    cli("export", "out", "--model", "format-1", "--tags", "senses").refused("--tags senses needs")
+    assert cli("export", "out", "--model", "format-1").code == 0
+    assert parsed_by("out") == parsed_by("format-1")
 
 
 def test_a_passage_model_gives_the_same_labels(stored):
@@ -48,7 +76,7 @@ def test_the_first_bundled_weights_give_the_same_relations(tmp_path):
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         for member in files:
             (tmp_path / member.name).write_bytes(files.extractfile(member).read())
-    assert_kept(parsed_by(tmp_path), EXPECTED["bundled"])
+    assert_kept(parsed_by(tmp_path), unscored(EXPECTED["bundled"]))
 
 
 @pytest.mark.parametrize("name", EXPECTED["corpora"])
@@ -83,7 +111,7 @@ def test_an_unfinished_folder_of_shards_is_finished(stored, cli):
     assert shards[0].stat().st_ino == first and (stored / "shards" / ".done").exists()
 
 
-@pytest.mark.parametrize("run", ["format-1", "format-2", "passages"])
+@pytest.mark.parametrize("run", ["format-1", "format-2", "passages", "55dd95c/format-3"])
 def test_a_saved_recipe_still_names_its_finished_run(stored, run):
     path = stored / run / "recipe.yaml"
     saved, weights = yaml.safe_load(path.read_text()), (stored / run / "model.safetensors")

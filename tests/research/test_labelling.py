@@ -1,9 +1,9 @@
 import pytest
 
+from bank import profile
+from bank_sheets import read_batch, unlinked_sentences, write_sheet
 from hf_discourse.corpora.bank.extraction import Block
 from hf_discourse.corpora.bank.records import to_document
-from hf_discourse.research.labelling.drift import profile
-from hf_discourse.research.labelling.sheets import read_batch, unlinked_sentences, write_sheet
 
 from support import texts
 

@@ -2,6 +2,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor as Pool
 
 import datasets
 import numpy as np
@@ -9,29 +10,15 @@ import pytest
 import torch
 from datasets.fingerprint import Hasher
 from safetensors.torch import load_file, save_file
-from transformers import AutoModel, BertConfig, GPT2Config
 
-from hf_discourse import DiscourseError, Parser
-from hf_discourse.runtime.onnx_cache import model_key
+from hf_discourse import Parser
+from hf_discourse.runtime import onnx_model
+from hf_discourse.runtime.onnx_cache import files_key
 from hf_discourse.runtime.runnable import QUICK_CANDIDATES
-from hf_discourse.text.windows import overlapping_windows
 
-from support import BECAUSE, BIN, analysis, python, sample_texts, train_tiny
+from support import BECAUSE, BIN, analysis, python, run, sample_texts, states, train_tiny
 
 PASSAGES = [passage for text in sample_texts() for passage in text.split("\n\n")]
-
-
-def states(folder, backend):
-    model = Parser.from_pretrained(folder, backend=backend, device="cpu")._model
-    pieces = model.cutter(BECAUSE)
-    read = model.read([(pieces, overlapping_windows(pieces, 62)[0])], [0])
-    return torch.from_numpy(read.ask("states", {})["standardised"])
-
-
-def other_encoder(encoder, folder, config):
-    shutil.copytree(encoder, folder)
-    AutoModel.from_config(config).save_pretrained(folder)
-    return folder
 
 
 @pytest.mark.parametrize("backend", ["onnx", "torch"])
@@ -54,26 +41,31 @@ def test_a_result_does_not_depend_on_its_batch(checkpoint, backend):
         assert scores == pytest.approx([r.score for r in together.relations], abs=0.0011)
 
 
-def test_bert_converts_and_gpt2_stays_in_torch(encoder, tmp_path, capsys):
-    bert = BertConfig(
-        vocab_size=3000,
-        hidden_size=32,
-        num_hidden_layers=1,
-        num_attention_heads=2,
-        intermediate_size=64,
+def test_the_int8_graph_gives_the_middle_layer_too(encoder, tmp_path):
+    folder = train_tiny(encoder, tmp_path / "run", refit_penalty=0.1, refit_layer=1)
+    exact, fast = (
+        Parser.from_pretrained(folder, backend=backend).engine.model
+        for backend in ("torch-float32", "onnx")
     )
-    folder = train_tiny(other_encoder(encoder, tmp_path / "bert", bert), tmp_path / "a")
-    exact = states(folder, "torch-float32")
-    assert (exact - states(folder, "onnx")).norm() < 0.05 * exact.norm()
-    gpt2 = GPT2Config(vocab_size=3000, n_embd=32, n_layer=1, n_head=2)
-    folder = train_tiny(
-        other_encoder(encoder, tmp_path / "gpt2", gpt2), tmp_path / "b", lora={"rank": 2}
-    )
-    capsys.readouterr()
-    assert Parser.from_pretrained(folder, device="cpu").parse(BECAUSE).text == BECAUSE
-    assert capsys.readouterr().err.count("runs in torch") == 1
-    with pytest.raises(DiscourseError, match="--backend torch"):
-        Parser.from_pretrained(folder, backend="onnx")
+    ids = torch.arange(5, 25)[None]
+    found = fast.encoder({"input_ids": ids.numpy()})["middle"]
+    last, middle = (each.detach().numpy() for each in exact.encode(ids, torch.ones_like(ids)))
+    assert np.linalg.norm(found - middle) < 0.5 * np.linalg.norm(last - middle)
+
+
+def test_threads_reach_the_back_end(cli, checkpoint, monkeypatch):
+    sizes = []
+    monkeypatch.setattr(onnx_model, "ThreadPoolExecutor", lambda n: sizes.append(n) or Pool(n))
+    assert cli("parse", "--text", BECAUSE, "--model", checkpoint, "--threads", 3).code == 0
+    assert sizes == [3]
+
+
+def test_parsing_leaves_no_telemetry(checkpoint, tmp_path, monkeypatch):
+    for name in ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI", "GITHUB_ACTIONS"):
+        monkeypatch.delenv(name, raising=False)
+    words = ("parse", "--text", BECAUSE, "--model", checkpoint, "--backend", "onnx")
+    assert run(BIN / "hf-discourse", *words, env={"HOME": str(tmp_path)}).records[0]["relations"]
+    assert not list(tmp_path.rglob("*"))
 
 
 def test_two_processes_convert_once(checkpoint, tmp_path, monkeypatch):
@@ -124,7 +116,7 @@ def test_shards_of_another_back_end_name_the_option_that_finishes_them(cli, chec
     "changes",
     [
         {"conventions": ["bank", "gdtb"]},
-        {"refit_penalty": 0.1},
+        {"refit_penalty": 0.1, "refit_layer": 1},
         {"unit": "passage"},
         {"unit": "sentence", "tagger": "bilstm"},
         {"heads": {"connective": 1, "argument": 1}, "tagger": "bigru"},
@@ -133,7 +125,7 @@ def test_shards_of_another_back_end_name_the_option_that_finishes_them(cli, chec
 def test_traced_heads_answer_as_torch_does_at_any_size(encoder, tmp_path, changes):
     folder = train_tiny(encoder, tmp_path / "run", **changes)
     exact, fast = (
-        Parser.from_pretrained(folder, backend=backend, device="cpu")._model
+        Parser.from_pretrained(folder, backend=backend, device="cpu").engine.model
         for backend in ("torch-float32", "onnx")
     )
     heads, rng = exact.settings.heads, np.random.default_rng(0)
@@ -142,7 +134,8 @@ def test_traced_heads_answer_as_torch_does_at_any_size(encoder, tmp_path, change
 
     def float32_encoder(batch):
         ids, mask = (torch.from_numpy(batch[key]) for key in ("input_ids", "attention_mask"))
-        return {"last_hidden_state": exact.encode(ids, mask).detach().numpy()}
+        last, middle = (each.detach().numpy() for each in exact.encode(ids, mask))
+        return {"last_hidden_state": last, "middle": middle}
 
     fast.encoder = float32_encoder
     for text, count in (("a", 1), ("It rained.", 2), (BECAUSE, 7), (PASSAGES[1], 13)):
@@ -156,7 +149,7 @@ def test_traced_heads_answer_as_torch_does_at_any_size(encoder, tmp_path, change
         asked = {"labels": anchors | {"edges": edges}} if "type" in heads else {}
         if "argument" in heads:
             kinds = rng.integers(0, 3, count)
-            asked["arguments"] = anchors | {"kinds": kinds, "optional": kinds == 0}
+            asked["arguments"] = anchors | {"kinds": kinds, "crosses": edges[:, 0] % 2 == 0}
             asked["partners"] = {"pairs": edges[:, :3] * [0, 1, 1]}
         answers = [(one.ask(*item), other.ask(*item)) for item in asked.items()]
         for wanted, found in [(one.first_look, other.first_look), *answers]:
@@ -168,12 +161,12 @@ def test_traced_heads_answer_as_torch_does_at_any_size(encoder, tmp_path, change
 
 def test_the_cache_key_follows_the_weights(checkpoint, tmp_path):
     copy = shutil.copytree(checkpoint, tmp_path / "copy")
-    assert model_key(copy) == model_key(checkpoint)
+    assert files_key(copy) == files_key(checkpoint)
     tensors = load_file(checkpoint / "model.safetensors")
     save_file(
         {name: torch.neg(value) for name, value in tensors.items()}, copy / "model.safetensors"
     )
-    assert model_key(copy) != model_key(checkpoint)
+    assert files_key(copy) != files_key(checkpoint)
 
 
 def test_an_export_carries_its_onnx_encoder(cli, checkpoint, tmp_path, monkeypatch):

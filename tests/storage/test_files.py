@@ -6,7 +6,13 @@ import pytest
 
 from hf_discourse import DiscourseError
 from hf_discourse.errors import reported
-from hf_discourse.storage.files import STDIN, check_not_input, staged_folder, write_text
+from hf_discourse.storage.files import (
+    STDIN,
+    check_not_input,
+    open_staged,
+    staged_folder,
+    write_text,
+)
 
 
 def test_no_name_for_an_input_can_be_written_over(tmp_path, monkeypatch):
@@ -61,3 +67,14 @@ def test_a_full_disk_and_an_interruption_get_one_line(capsys, error, words, stat
         raise error
     (line,) = capsys.readouterr().err.splitlines()
     assert words in line and stop.value.code == status
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes")
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+def test_a_file_that_is_written_over_keeps_its_mode(tmp_path, mode):
+    (path := tmp_path / "private.txt").touch()
+    path.chmod(mode)
+    with open_staged(path) as stream:
+        stream.write("new")
+        assert [p.stat().st_mode & 0o077 for p in tmp_path.iterdir() if p.is_dir()] == [0]
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", mode)

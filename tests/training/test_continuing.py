@@ -4,7 +4,6 @@ import pytest
 
 from hf_discourse import DiscourseError, Parser, load_corpus
 from hf_discourse.modeling.checkpoint import load_model
-from hf_discourse.parsing.scoring import score_parser
 
 from support import LINES, train_tiny, write
 
@@ -32,7 +31,6 @@ def test_an_encoder_cut_to_its_lower_layers_stays_so(encoder, tmp_path):
     for folder in (first, first / "compact", second, second / "compact"):
         model = load_model(folder)
         assert len(model.stock.base_model.encoder.layer) == 1
-        assert model.settings.format_version == 3  # an older release would run every layer
     for changes, need in (
         ({"encoder_layers": 3}, "encoder_layers is 3, but it has 2"),
         ({"encoder_layers": 2, "init_from": str(first)}, "give encoder_layers: 1"),
@@ -58,7 +56,7 @@ def test_a_continued_run_learns_a_sense_that_its_head_never_met(encoder, tmp_pat
     late = corpus("late", ("Explicit", contrast))
     second = train_tiny(encoder, tmp_path / "second", corpora=late, **options)
     for folder, accuracy in ((options["init_from"], 0), (second, 1)):
-        report = score_parser(Parser.from_pretrained(folder), load_corpus(late[0])["train"])
+        report = Parser.from_pretrained(folder).engine.score(load_corpus(late[0])["train"])
         assert report["explicit_sense"]["accuracy"] == accuracy
     foreign = corpus("foreign", ("Explicit", "Temporal.Synchronous"))
     with pytest.raises(DiscourseError, match="has no label for Temporal"):

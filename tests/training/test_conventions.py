@@ -1,4 +1,4 @@
-"""A tiny model of format 3, taught the same texts under two conventions."""
+"""A tiny model taught the same texts under two conventions."""
 
 import json
 from dataclasses import replace
@@ -90,12 +90,32 @@ def test_no_argument_runs_over_a_line(taught, folder, cli):
     assert cli(*words, "--min-score", "1").records[0]["relations"] == []
 
 
-def test_an_export_can_tag_senses(folder, checkpoint, taught, tmp_path):
+def test_an_export_can_tag_senses(folder, taught, tmp_path):
     export_model(tmp_path / "senses", folder, sense_tags=True)
     tag = pipeline("token-classification", str(tmp_path / "senses"), aggregation_strategy="simple")
     found = [(BECAUSE[s["start"] : s["end"]].strip(), s["entity_group"]) for s in tag(BECAUSE)]
     assert found == [("because", "Contingency")]
     reopened = Parser.from_pretrained(tmp_path / "senses", backend="torch-float32")
     assert reopened.parse(BECAUSE) == taught.parse(BECAUSE)
-    with pytest.raises(DiscourseError, match="--tags senses needs"):
-        export_model(tmp_path / "old", checkpoint, sense_tags=True)
+
+
+def test_the_convention_decides_whether_an_argument_crosses_a_paragraph(encoder, tmp_path):
+    text = "The bus left because the bell rang.\n\nThe gate shut."
+
+    def corpus(name, end):
+        cause = Relation("Explicit", ((13, 20),), ((0, 12),), ((21, end),), CAUSE)
+        copies = [Document(str(number), text, (cause,)) for number in range(10)]
+        return {"name": own_corpus(tmp_path / name, copies), "convention": name}
+
+    corpora, conventions = [corpus("within", 34), corpus("over", 50)], ["within", "over"]
+    run = train_tiny(
+        encoder, tmp_path / "run", corpora=corpora, conventions=conventions, max_steps=80
+    )
+    parser = Parser.from_pretrained(run)
+    assert parser.engine.settings.crossing_conventions == ["over"]
+    for options, end in (({}, 34), ({"convention": "over"}, 50)):
+        (found,) = parser.parse(text, **options).relations
+        assert found.arg2 == ((21, end),)
+        assert found.level3 is None  # which these corpora never give
+    broken = parser.parse(text, convention="over", lines="break").all_relations
+    assert broken and all("\n" not in r.arg2_text for r in broken)

@@ -34,13 +34,17 @@ def test_the_verdict_is_plain(count, after, words):
 def test_it_trains_reports_and_does_not_train_twice(cli, checkpoint, parser, tmp_path):
     text = "We stayed at home because it rained."
     relation = Relation("Explicit", ((18, 25),), ((0, 17),), ((26, 35),), ("Contingency.Cause",))
-    documents = [Document(str(i), text + " Yes." * i, (relation,)) for i in range(5)]
+    documents = [Document(f"pupil-{i}", text + " Yes." * i, (relation,)) for i in range(5)]
     words = ("finetune", corrected(tmp_path / "mine.jsonl", documents), "-o", tmp_path / "new")
     first = cli(*words, "--model", checkpoint)
     assert first.code == 0 and "4 documents, and holding out 1 document." in first.err
     assert "Before" in first.out and "too little to tell" in first.out
-    before, after = parser._model.heads, load_model(tmp_path / "new").heads
+    before, after = parser.engine.model.heads, load_model(tmp_path / "new").heads
     assert 0 < (before.connective.weight - after.connective.weight).abs().max() < 0.01
+    saved = b"".join(path.read_bytes() for path in (tmp_path / "new").rglob("*") if path.is_file())
+    for private in (text, "pupil-", "mine.", tmp_path, checkpoint.parent):
+        assert str(private).encode() not in saved
+    assert "train_runtime" not in first.out and "it/s" not in first.err
     assert "already holds this run" in cli(*words, "--model", checkpoint).err
     corrected(tmp_path / "mine.jsonl", documents[1:])
     cli(*words, "--model", checkpoint).refused("holds another run")
@@ -51,7 +55,7 @@ def test_it_trains_reports_and_does_not_train_twice(cli, checkpoint, parser, tmp
 def test_a_small_corpus_is_joined_by_as_much_replayed_text(encoder, parser, tmp_path):
     own = [(GOLD[:1], 1.0)]
     recipe = recipe_of(encoder, tmp_path, init_from="earlier")
-    ((documents, weight),) = replayed(parser._model, recipe, own)
+    ((documents, weight),) = replayed(parser.engine.model, recipe, own)
     assert weight * sum(len(d.text) for d in documents) == pytest.approx(len(GOLD[0].text))
     assert all(r.score is not None for d in documents for r in d.relations)
     assert replay_share(recipe, [(GOLD * 200, 1.0)]) == 0

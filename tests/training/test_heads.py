@@ -4,7 +4,6 @@ from dataclasses import replace
 from hf_discourse import Parser, load_corpus
 from hf_discourse.evaluation.figures import headline
 from hf_discourse.modeling.checkpoint import load_model
-from hf_discourse.parsing.scoring import score_parser
 from hf_discourse.text.windows import overlapping_windows
 from hf_discourse.training.examples import prepare
 from hf_discourse.training.mixture import collate
@@ -19,7 +18,7 @@ from support import (
 def test_every_head_learns(parser, encoder, tmp_path):
     gold = load_corpus("sample")["train"]
     untrained = Parser.from_pretrained(train_tiny(encoder, tmp_path / "run", max_steps=1))
-    before, after = (headline(score_parser(each, gold)) for each in (untrained, parser))
+    before, after = (headline(each.engine.score(gold)) for each in (untrained, parser))
     assert len(after) == 5
     for name in after:
         assert before[name] < 0.5 < 0.7 < after[name], name
@@ -28,16 +27,16 @@ def test_every_head_learns(parser, encoder, tmp_path):
 def test_the_refitted_implicit_head_learns_even_on_an_untrained_encoder(encoder, tmp_path):
     def accuracy(name, **options):
         folder = train_tiny(encoder, tmp_path / name, max_steps=1, lora={"rank": 2}, **options)
-        report = score_parser(Parser.from_pretrained(folder), load_corpus("sample")["train"])
+        report = Parser.from_pretrained(folder).engine.score(load_corpus("sample")["train"])
         return report["implicit_sense_level2"]["accuracy"]
 
-    assert accuracy("plain") < 0.6 < 0.8 < accuracy("refitted", refit_penalty=0.01)
+    assert accuracy("plain") < 0.6 < 0.8 < accuracy("refitted", refit_penalty=0.01, refit_share=1)
 
 
 def test_a_missing_layer_is_left_out_of_the_loss(checkpoint):
     model = load_model(checkpoint)
     document = replace(load_corpus("sample")["train"][0], layers=frozenset({"connectives"}))
-    example = prepare(document, model.cutter(document.text))
+    example = prepare(document, model.cutter(document.text), model.settings)
     batch = collate(model, [(example, overlapping_windows(example.pieces, 62)[0])])
     targets = batch.pop("targets")
     losses = head_losses(model.heads, model(**batch), targets)

@@ -45,7 +45,9 @@ def test_a_zero_shot_run_cannot_train_or_select_on_its_target(encoder, tmp_path)
 def test_a_weight_is_a_number_of_passes(checkpoint):
     model = load_model(checkpoint)
     document = load_corpus("sample")["train"][0]
-    light, heavy = (prepare(document, model.cutter(document.text)) for _ in range(2))
+    light, heavy = (
+        prepare(document, model.cutter(document.text), model.settings) for _ in range(2)
+    )
     mixture = Mixture([([light], 1), ([heavy], 3)], 62, 2, seed=0)
     assert sum(example is heavy for example, _ in mixture) / len(mixture) == pytest.approx(
         0.75, abs=0.05

@@ -147,3 +147,14 @@ def test_another_runs_folder_is_refused(encoder, tmp_path):
         train_tiny(encoder, folder, **corpus)
     with pytest.raises(DiscourseError, match="not from this run"):
         train_tiny(encoder, tmp_path / "mine")
+
+
+def test_the_last_saved_steps_are_averaged(encoder, tmp_path):
+    options = {"save_strategy": "steps", "save_steps": 2, "average_last": 2}
+    folder = train_tiny(encoder, tmp_path / "run", **options)
+    fourth, sixth = (
+        load_file(folder / f"checkpoint-{step}" / "learned.safetensors")["model.heads.site.weight"]
+        for step in (4, 6)
+    )
+    kept = load_file(folder / "discourse_heads.safetensors")["site.weight"]
+    assert not fourth.equal(sixth) and kept.allclose((fourth + sixth) / 2)

@@ -1,12 +1,9 @@
-import json
-
 import pytest
 import torch
-from hf_discourse.parsing.scoring import score_parser
 from transformers import pipeline
 
 from hf_discourse import Parser
-from hf_discourse.modeling.checkpoint import NOT_SERVED
+from hf_discourse.modeling.stock_tagger import NOT_SERVED
 from hf_discourse.parsing.viterbi import best_tags
 from hf_discourse.training.mixture import collate
 from hf_discourse.training.recipe_corpora import load_corpora
@@ -20,7 +17,7 @@ def test_each_tagger_learns_and_says_whether_the_pipeline_serves_it(encoder, tmp
     settings = {"unit": "sentence", "tagger": tagger, "per_device_train_batch_size": 8}
     folder = train_tiny(encoder, tmp_path / "run", max_steps=90, **settings)
     parser = Parser.from_pretrained(folder, backend="torch-float32")
-    assert score_parser(parser, GOLD)["connectives"]["f1"] > 0.6
+    assert parser.engine.score(GOLD)["connectives"]["f1"] > 0.6
     tag = pipeline("token-classification", model=str(folder), aggregation_strategy="simple")
     labels, card = (
         {span["entity_group"] for span in tag(BECAUSE)},
@@ -29,7 +26,6 @@ def test_each_tagger_learns_and_says_whether_the_pipeline_serves_it(encoder, tmp
     is_served = tagger == "linear"
     assert labels == {"CONN" if is_served else NOT_SERVED}
     assert ("pipeline_tag" in card, "cannot serve" not in card) == (is_served, is_served)
-    assert json.loads((folder / "config.json").read_text())["discourse"]["format_version"] == 2
 
 
 def test_an_inside_tag_that_continues_nothing_begins_a_span():

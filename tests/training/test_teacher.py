@@ -4,7 +4,6 @@ import pytest
 
 from hf_discourse import DiscourseError, Document, Parser, load_corpus
 from hf_discourse.corpora.bank.records import LABELS, read_records
-from hf_discourse.parsing.scoring import score_parser
 from hf_discourse.training.recipe import read_recipe
 from hf_discourse.training.recipe_corpora import load_corpora
 from hf_discourse.training.run import build_trainer
@@ -20,7 +19,7 @@ def test_a_student_learns_from_its_teacher_without_any_label(encoder, checkpoint
     untaught = Parser(build_trainer(recipe, load_corpora(recipe)).objective.model)
     folder = train_tiny(encoder, tmp_path / "student", max_steps=150, **changes)
     before, after = (
-        score_parser(parser, GOLD)
+        parser.engine.score(GOLD)
         for parser in (untaught, Parser.from_pretrained(folder, backend="torch-float32"))
     )
     assert after["connectives"]["f1"] > 0.7

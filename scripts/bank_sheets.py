@@ -6,18 +6,16 @@ from pathlib import Path
 
 import regex
 
-from hf_discourse.core.document import Relation, text_order
-from hf_discourse.core.spans import Span, hull, overlap
-from hf_discourse.corpora.bank.extraction import Block
-from hf_discourse.corpora.bank.origins import MAIN_LANGUAGES
-from hf_discourse.corpora.bank.records import WRITTEN, Record, checksum, to_row
-from hf_discourse.corpora.bank.splits import split_by_hash
-from hf_discourse.research.labelling.notation import (
+from bank_notation import (
     NotationError,
     Numbered,
     leave_out_openers,
     resolve,
 )
+from hf_discourse.core.document import Relation, text_order
+from hf_discourse.core.spans import Span, hull, overlap
+from hf_discourse.corpora.bank.extraction import Block
+from hf_discourse.corpora.bank.records import WRITTEN, Record, checksum, to_row
 from hf_discourse.storage.files import read_json, read_lines, write_json, write_text
 from hf_discourse.text.sentences import sentence_starts
 

@@ -1,1 +1,0 @@
-"""The tables of figures in the README and `docs/`, made from the result files."""

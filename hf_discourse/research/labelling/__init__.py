@@ -1,1 +1,0 @@
-"""Labelling more of the bank: sheets, the notation, checks, and agreement."""
