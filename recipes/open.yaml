@@ -8,6 +8,7 @@ frozen_layers: 4
 encoder_dropout: false
 piece_dropout: 0.04
 window: 256
+conventions: [gdtb, chinese-ted, ted-mdb]
 refit_penalty: 0.1
 decoding: {site_threshold: 0.3, type_balance: 0.5, sense_balance: 0.8, whole_words: true}
 

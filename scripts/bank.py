@@ -31,7 +31,6 @@ from hf_discourse.errors import DiscourseError, complain, reported
 from hf_discourse.evaluation.document_scorer import score_parses
 from hf_discourse.research.markdown import markdown
 from hf_discourse.storage.files import check_new_folder, write_json
-from tables import agreement_table
 
 GOLD_OF_LANGUAGE = {"tr": "ted-mdb-tr", "zh": "chinese-ted", "en": "ted-mdb-en"}
 _MAIN_SHARES = {"train": 0.8, "dev": 0.1, "test": 0.1}
@@ -145,8 +144,8 @@ def check(
 @app.command()
 def agreement(data_dir: options.DataDir = None) -> None:
     """Score the second readings, and write the figures that the docs and cards show."""
-    write_json(AGREEMENT, rows := measure_agreement(data_folder(data_dir)))
-    print(agreement_table(rows))
+    write_json(AGREEMENT, measure_agreement(data_folder(data_dir)))
+    print(f"Wrote {AGREEMENT}")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 scripts/run python scripts/bundle.py runs/bundled
 scripts/run python scripts/bundle.py runs/bundled-small --name bundled-small
-scripts/run python scripts/bundle.py    # only the card, after a template or the scores changed
+scripts/run python scripts/bundle.py    # only the card and the graphs, after code or scores changed
 """
 
 import shutil
@@ -14,6 +14,8 @@ import typer
 from typer import Argument
 
 from hf_discourse.errors import DiscourseError, reported
+from hf_discourse.modeling.checkpoint import load_model
+from hf_discourse.modeling.tracing import trace
 from hf_discourse.publishing.models import export_model
 from hf_discourse.storage.files import read_json
 from hf_discourse.storage.model_files import (
@@ -21,6 +23,7 @@ from hf_discourse.storage.model_files import (
     BUNDLED_MODELS,
     CARD,
     COMPACT_FOLDER,
+    GRAPHS_FILE,
     METRICS,
     RECIPE,
 )
@@ -53,6 +56,8 @@ def main(
     with reported():
         if run:
             bundle(run, BUNDLED_MODELS[name])
+        else:
+            trace(load_model(BUNDLED_MODELS[name])).write(BUNDLED_MODELS[name] / GRAPHS_FILE)
         copy_card(BUNDLED_MODELS[name], CARDS / f"{name}.md")
 
 

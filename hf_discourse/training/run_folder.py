@@ -10,7 +10,8 @@ from safetensors import SafetensorError, safe_open
 from hf_discourse.errors import DiscourseError, remark
 from hf_discourse.storage.files import read_json, write_json, write_text
 from hf_discourse.storage.model_files import CONFIG, RECIPE
-from hf_discourse.training.recipe import Recipe, read_recipe
+from hf_discourse.storage.yaml_files import load_yaml
+from hf_discourse.training.recipe import CorpusUse, Recipe
 
 WEIGHTS, MOMENTS, SCHEDULE = "learned.safetensors", "optimizer.safetensors", "schedule.json"
 _DATA = "data.json"
@@ -31,8 +32,12 @@ _INCIDENTAL = (
 
 
 def lasting_keys(recipe: dict[str, Any]) -> dict[str, Any]:
-    """The part of a saved recipe that makes it this run and no other."""
-    return {key: value for key, value in recipe.items() if not str(key).startswith(_INCIDENTAL)}
+    """The part of a saved recipe that makes it this run and no other.
+
+    Keys that it does not name get their defaults, so it equals one that spells them out.
+    """
+    spelt_out = Recipe(encoder="", corpora=[CorpusUse(name="")]).to_dict() | recipe
+    return {key: value for key, value in spelt_out.items() if not str(key).startswith(_INCIDENTAL)}
 
 
 def check_folder(folder: Path, recipe: Recipe) -> None:
@@ -41,9 +46,10 @@ def check_folder(folder: Path, recipe: Recipe) -> None:
     if folder.exists() and not folder.is_dir():
         raise DiscourseError(f"{folder} is a file; {fix}")
     if (folder / RECIPE).is_file():
-        # Read as a recipe, it gets the defaults of keys that it does not name.
-        earlier, now = read_recipe(folder / RECIPE).to_dict(), recipe.to_dict()
-        changed = [key for key in lasting_keys(now | earlier) if earlier.get(key) != now.get(key)]
+        saved = load_yaml(folder / RECIPE)
+        earlier = lasting_keys(saved if isinstance(saved, dict) else {})
+        now = lasting_keys(recipe.to_dict())
+        changed = [key for key in now | earlier if earlier.get(key) != now.get(key)]
         if changed:
             raise DiscourseError(f"{folder} holds another run, whose {changed[0]} differs; {fix}")
     elif folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):

@@ -17,6 +17,7 @@ from hf_discourse.research.studies.result_files import (
 )
 from hf_discourse.research.studies.tables import dev_table, results_table, synthetic_table
 from hf_discourse.training.recipe import Recipe
+from hf_discourse.training.run_folder import lasting_keys
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,10 @@ class Study:
 
 
 def _check_settings(grid: Grid, name: str, result: Result | None, settings: Result) -> None:
-    if result is not None and any(result.get(key) != value for key, value in settings.items()):
+    if result is None:
+        return
+    stored = result | {"recipe": lasting_keys(result.get("recipe", {}))}
+    if any(stored.get(key) != value for key, value in settings.items()):
         raise DiscourseError(
             f"{grid.results}: {name} is the result of other settings; "
             "name another --results, or delete it"

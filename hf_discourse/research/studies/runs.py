@@ -10,7 +10,7 @@ from hf_discourse.corpora.subsets import count_relations
 from hf_discourse.errors import DiscourseError
 from hf_discourse.evaluation.baselines import Baseline
 from hf_discourse.evaluation.figures import headline
-from hf_discourse.parsing.parser import Parser
+from hf_discourse.parsing.engine import Engine
 from hf_discourse.research.studies.grid import Grid, Row, ScoredCorpus
 from hf_discourse.training.finishing import finish, training_record
 from hf_discourse.training.recipe import CorpusUse, Recipe
@@ -59,8 +59,8 @@ def run(row: Row, recipe: Recipe, test: bool, keep_model: bool) -> dict[str, Any
         scores = {name: _count(corpora, recipe, *held) for name, held in held_out.items()}
     else:
         trainer = fit(recipe, corpora)
-        parser = Parser(trainer.objective.model)
-        scores = {name: parser.engine.score(gold) for name, (gold, _) in held_out.items()}
+        engine = Engine(trainer.objective.model)
+        scores = {name: engine.score(gold) for name, (gold, _) in held_out.items()}
         result["training"] = training_record(trainer)
         folder = Path(recipe.training["output_dir"])
         if keep_model and not is_finished(folder):
