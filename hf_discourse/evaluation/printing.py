@@ -29,13 +29,13 @@ def print_report(report: dict[str, Any]) -> None:
     if calibration := report.get("calibration"):
         console.print(f"\nExpected calibration error of the scores: {calibration['error']:.3f}")
     if checklist := report.get("checklist"):
-        console.print("\nSentences with every connective right\n")
+        console.print("\nTexts with every connective right, and with their senses too\n")
         shares = (
-            (language, kind, row["right"], row["sentences"], f"{100 * row['share']:.1f}")
+            (language, kind, row["sentences"], row["right"], row["with_senses"])
             for language, kinds in checklist.items()
             for kind, row in kinds.items()
         )
-        print_table(console, ("Language", "Kind", "Right", "Sentences", "Share"), shares)
+        print_table(console, ("Language", "Kind", "Texts", "Connectives", "With senses"), shares)
     for key, task in report.items():
         if "classes" not in task:
             continue

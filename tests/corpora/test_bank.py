@@ -55,7 +55,8 @@ def test_the_written_texts_need_no_download():
     assert list(checklist.splits) == ["dev", "test"]
     texts = [*checklist["dev"], *checklist["test"]]
     check_labels([*texts, *written_documents()])
-    assert min(Counter(d.meta["language"][:2] for d in texts).values()) >= 300
+    sizes = Counter(d.meta["language"][:2] for d in texts)
+    assert all(sizes[code] >= (450 if code in MAIN_LANGUAGES else 60) for code in LANGUAGES)
     assert {d.text for d in texts}.isdisjoint(record.get("text") for record in EVERY)
 
 
@@ -64,7 +65,8 @@ def test_the_size_and_the_mix_of_sources(code):
     sources = relations_by("source", RECORDS[code])
     total, written = sources.total(), sources.pop("written", 0)
     assert total >= {"tr": 10_000, "zh": 8_000, "en": 5_000}.get(code, 400)
-    assert written <= total * {"tr": 0.3, "zh": 0.3, "en": 0.5}.get(code, 0)
+    assert 250 <= written <= total * {"tr": 0.4, "zh": 0.45}.get(code, 0.65)
+    assert relations_by("split", (r for r in RECORDS[code] if "file" in r))["test"] >= 150
     assert code not in MAIN_LANGUAGES or max(sources.values()) <= 0.3 * total
     assert code != "zh" or relations_by("language", RECORDS[code])["zh-Hant"] >= total / 4
 
