@@ -26,7 +26,7 @@ def upgraded_weights(stored: Weights, shapes: dict[str, tuple[int, ...]]) -> Wei
         return stored
     weights = {name: np.zeros(shape, np.float32) for name, shape in shapes.items()}
     weights |= {name: array.astype(np.float32) for name, array in stored.items()}
-    if "implicit_linear.counts" in shapes:
+    if "implicit_linear.linear.weight" in shapes:
         _move_linear_head(weights, shapes)
     if "direction.linear.bias" in stored:
         weights["direction.counts"] = np.ones_like(weights["direction.linear.bias"])
@@ -47,4 +47,4 @@ def _move_linear_head(weights: Weights, shapes: dict[str, tuple[int, ...]]) -> N
     weights["implicit_linear.linear.weight"], weights["implicit_linear.linear.bias"] = layer, bias
     weights["implicit_linear.counts"] = weights["implicit_sense.counts"]
     for name in ("implicit_sense.linear.weight", "implicit_sense.linear.bias"):
-        weights[name] = np.zeros(shapes[name], np.float32)
+        weights[name] = np.zeros(shapes.get(name, ()), np.float32)

@@ -38,6 +38,7 @@ def count_labels(corpora: Sequence[tuple[list[Document], float]]) -> dict[str, C
             if not (relation.arg1 and relation.arg2):
                 if relation.connective and relation.arg2 and relation.senses and "senses" in layers:
                     counts["explicit_sense"][relation.senses[0]] += weight
+                    counts["direction"][relation.level3] += weight
                 continue
             if "sites" in layers and not relation.connective:
                 counts["site"]["any"] += weight
