@@ -1,5 +1,5 @@
 # The first stage, and the model `bundled-open`: only data whose licences allow commercial use.
-# It sees about 11,000 windows, which takes one core with bfloat16 an hour and a half.
+# It sees 8,000 windows, which takes one core with bfloat16 an hour and a half.
 #
 #   scripts/run accelerate launch recipes/multitask.py recipes/bundled-open.yaml
 encoder: FacebookAI/xlm-roberta-base
@@ -59,7 +59,7 @@ heads:
   implicit_sense: 1.6
 
 output_dir: runs/bundled-open
-max_steps: 1400
+max_steps: 1000
 eval_strategy: "no"
 save_strategy: steps
 save_steps: 50
@@ -68,7 +68,7 @@ gradient_accumulation_steps: 4
 learning_rate: 7.0e-4
 head_learning_rate: 1.2e-3
 lr_scheduler_type: warmup_stable_decay
-lr_scheduler_kwargs: {num_decay_steps: 700, decay_type: linear, min_lr_ratio: 0.1}
+lr_scheduler_kwargs: {num_decay_steps: 500, decay_type: linear, min_lr_ratio: 0.1}
 warmup_steps: 50
 weight_decay: 0.01
 adam_beta2: 0.98

@@ -20,7 +20,7 @@ def test_a_run_in_the_home_folder_resumes_before_any_damage(encoder, tmp_path, m
     for name in (run_folder.WEIGHTS, run_folder.MOMENTS, run_folder.SCHEDULE):
         whole = (path := folder / "checkpoint-2" / name).read_bytes()
         path.write_bytes(whole[:-9])
-        assert run_folder.last_checkpoint(folder).name == "checkpoint-1"
+        assert run_folder.saved_checkpoints(folder)[0].name == "checkpoint-1"
         path.write_bytes(whole)
     path.write_text("")
     assert fit(recipe, corpora).state.global_step == 2 and not (tmp_path / "~").exists()
