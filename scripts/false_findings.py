@@ -13,7 +13,6 @@ from typing import Annotated, Any
 from xml.etree import ElementTree
 
 import typer
-from kept_parses import KEPT, Folder, kept_parse
 from typer import Argument, Option
 
 from hf_discourse import Document, load_corpus
@@ -25,6 +24,7 @@ from hf_discourse.exploring.filters import Filters
 from hf_discourse.exploring.rates import Rates
 from hf_discourse.exploring.sources import Entry
 from hf_discourse.storage.files import write_json
+from kept_parses import KEPT, Folder, kept_parse
 
 Unit = Sequence[Document]
 SIZES, SPEAKERS, LARGER = (3, 5, 10, 100), 46, 20

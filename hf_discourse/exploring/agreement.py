@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from hf_discourse.core.document import LAYERS, Relation, signal_type, text_order
 from hf_discourse.core.senses import LEVEL2, level1
 from hf_discourse.core.spans import Spans
-from hf_discourse.evaluation.metrics import prf
+from hf_discourse.evaluation.metrics import kappa, prf
 from hf_discourse.exploring.filters import Filters
 from hf_discourse.exploring.sources import Entry
 
@@ -150,18 +150,6 @@ def _judged(x: Item | None, y: Item | None, layers: frozenset[str]) -> Disagreem
     }
     differs = ", ".join(part for part, holds in parts.items() if holds)
     return Disagreement(differs, a, b) if differs else None
-
-
-def kappa(pairs: Counter[tuple[str, str]]) -> float | None:
-    """Cohen's κ. It is undefined when both sides use one and the same label throughout."""
-    first, second = Counter[str](), Counter[str]()
-    for (x, y), count in pairs.items():
-        first[x] += count
-        second[y] += count
-    total = pairs.total()
-    same = sum(count for (x, y), count in pairs.items() if x == y)
-    chance = sum(count * second[label] for label, count in first.items())
-    return None if chance == total**2 else (same * total - chance) / (total**2 - chance)
 
 
 def _items(
