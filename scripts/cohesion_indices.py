@@ -12,7 +12,6 @@ from typing import Annotated, Any
 
 import numpy as np
 import typer
-from kept_parses import KEPT, Folder, kept_parse
 from typer import Argument, Option
 
 from hf_discourse import Document
@@ -23,6 +22,7 @@ from hf_discourse.exploring.indices import INDICES, index_rows
 from hf_discourse.exploring.sources import Entry
 from hf_discourse.formats.tables.reading import read_table
 from hf_discourse.storage.files import write_json
+from kept_parses import KEPT, Folder, kept_parse
 
 
 def correlations(rows: list[dict[str, Any]], index: str) -> dict[str, Any]:

@@ -13,7 +13,6 @@ from statistics import fmean
 from typing import Annotated, Any
 
 import typer
-from kept_parses import KEPT, Folder, kept_parse
 from typer import Option
 
 from hf_discourse import Document, load_corpus
@@ -27,6 +26,7 @@ from hf_discourse.exploring.passages import Passage, cut_passages, excerpt
 from hf_discourse.exploring.rates import Figure, Rates
 from hf_discourse.exploring.sources import Entry
 from hf_discourse.storage.files import write_json
+from kept_parses import KEPT, Folder, kept_parse
 
 # Potsdam's dev and test are hardly larger than a sample, so all of it is tried as well.
 CORPORA = {
@@ -104,7 +104,7 @@ def main(
     output: Annotated[Path, Option("--output", "-o")],
     runs: int = 200,
     words: int = 4000,
-    model: str = "bundled",
+    model: str = "bundled-small",
     kept: Folder = KEPT,
     data_dir: options.DataDir = None,
 ) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
-from hf_discourse.core.spans import Edit, Span, Spans, apply_edits, format_spans
+from hf_discourse.core.spans import Edit, Span, Spans, apply_edits, format_spans, hull
 from hf_discourse.errors import DiscourseError
 
 LONGEST_TEXT = 10_000_000
@@ -151,7 +151,7 @@ class Document:
         if self.model:
             record["model"] = self.model
         if self.sample:
-            record["sample"] = dict(self.sample)
+            record["sample"] = json.loads(json.dumps(dict(self.sample)))  # with lists, not tuples
         return record
 
     def to_rows(self) -> list[dict[str, Any]]:
@@ -207,7 +207,9 @@ def edit_document(document: Document, edits: Iterable[Edit]) -> Document:
     """Edit the text and move every span with it."""
     text, offsets = apply_edits(document.text, edits)
     moved = map_relations(document, lambda relation: move_spans(relation, offsets.move))
-    return replace(moved, text=text, uncertain=offsets.move(document.uncertain))
+    passage = offsets.move((document.passage,)) if document.sample else ()
+    sample = {**document.sample, "passage": hull(passage)} if document.sample and passage else None
+    return replace(moved, text=text, uncertain=offsets.move(document.uncertain), sample=sample)
 
 
 def text_order(relation: Relation) -> tuple[Spans, Spans]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 from hf_discourse.errors import DiscourseError, remark
 from hf_discourse.extras import can_train, need_train
 from hf_discourse.storage.files import read_json
-from hf_discourse.storage.model_files import GRAPHS_FILE, ONNX_INFO
+from hf_discourse.storage.model_files import GRAPHS_FILE, ONNX_INFO, model_label
 
 if TYPE_CHECKING:
     from hf_discourse.runtime.graphs_file import Graphs
@@ -43,6 +43,11 @@ class Placement:
         return model_key(self.folder, self.settings)
 
     def load(self) -> "Runnable":
+        model = self._loaded()
+        model.label = model_label(self.folder)
+        return model
+
+    def _loaded(self) -> "Runnable":
         # Neither back end waits for the other's imports.
         if self.graphs:
             from hf_discourse.runtime.onnx_model import OnnxModel

@@ -1,7 +1,7 @@
 """A loaded model with a choice of options: what every command, and `Parser`, asks for work."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hf_discourse.core.document import Document, check_length, signal_type
@@ -55,7 +55,8 @@ class Engine:
         layers = self._layers(connectives_only)
         jobs = (self._job(document, self.options.convention) for document in documents)
         done = run(self.model, jobs, self.batch_size, Task(connectives_only), progress)
-        return (job.parsed(layers, self.settings, self.options.min_score) for job in done)
+        parsed = (job.parsed(layers, self.settings, self.options.min_score) for job in done)
+        return (replace(document, model=self.model.label) for document in parsed)
 
     def label(
         self, documents: Iterable[Document], likeliest: bool = False

@@ -93,6 +93,8 @@ class Job:
             unattached=unattached,
             layers=layers,
             uncertain=(),
+            checked=False,
+            sample=None,
             convention=settings.conventions[self.convention] if self.convention else None,
         )
 

@@ -52,6 +52,7 @@ def relabelled(document: Document, labels: Sequence[Label | None], keep_types: b
         unattached=relations[len(document.relations) :],
         layers=document.layers | ({"types", "senses"} if any(labels) else set()),
         checked=False,
+        model=None,
     )
 
 

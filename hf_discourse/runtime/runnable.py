@@ -42,6 +42,8 @@ class Runnable:
     pad_id = 0
     most_windows: int | None = None
     """In one batch."""
+    label: str | None = None
+    """What its parses say of it, if it was loaded from a folder."""
 
     @property
     def window_size(self) -> int:

@@ -51,4 +51,6 @@ def passage_of(document: Document, index: int) -> Document | None:
     )
     layers = document.layers & {"types", "senses"}
     name = f"{document.id}#{index}"
-    return replace(document, id=name, text=text, relations=(own,), layers=layers, uncertain=())
+    return replace(
+        document, id=name, text=text, relations=(own,), layers=layers, uncertain=(), sample=None
+    )

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -47,7 +48,9 @@ def test_only_checked_documents_are_compared_wherever_they_stand(cli, table, sav
     b = saved(*(record(str(n), "A so b.", checked=n == 1) for n in range(3)), name="b.jsonl")
     assert compared(cli, a, b) == compared(cli, b, a) == (1, 1)
     assert [row["document"] for row in table("compare", a, b)] == ["1"]
-    assert "0, at" not in cli("compare", a, b).out and compared(cli, a, b, "--all") == (3, 3)
+    for words, listed in (([], ["1"]), (["--all"], ["0", "1", "2"])):
+        assert re.findall(r"(?m)^(\d): only in A$", cli("compare", a, b, *words).out) == listed
+    assert compared(cli, a, b, "--all") == (3, 3)
     cli("compare", a, b, "--where", "n=0").refused("is checked", "--all")
     cli("compare", a, a, "--checked").refused("is checked")
 

@@ -1,6 +1,7 @@
 """Joined sheets, indices of cohesion, figures and the methods paragraph."""
 
 import random
+import re
 from collections import Counter
 from statistics import fmean
 from xml.etree import ElementTree
@@ -12,6 +13,8 @@ from hf_discourse.exploring.indices import diversity
 from hf_discourse.formats.tables.reading import read_table
 from hf_discourse.storage.files import read_json
 from hf_discourse.storage.model_files import BUNDLED, METRICS, model_label
+
+from support import BECAUSE
 
 TEXT = "It rained [so|Contingency.Cause] they left the town. It was late [but] they ran."
 GROUPS = [f"Learners in their first year of study at {place}" for place in ("home", "school")]
@@ -130,3 +133,9 @@ def test_the_tables_headings_stay_in_view_on_a_phone(cli, saved, record, open_pa
     )
     assert abs(heading["y"] - frame["y"]) < 3 and abs(name["x"] - frame["x"]) < 3
     assert name["width"] < 195 and page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_a_parse_names_its_model_and_no_path(cli, table, checkpoint, tmp_path):
+    target = tmp_path / "parsed.jsonl"
+    assert cli("parse", "--text", BECAUSE, "--model", checkpoint, "-o", target).code == 0
+    assert re.fullmatch(rf"{checkpoint.name}@[0-9a-f]{{8}}", table("count", target)[0]["model"])

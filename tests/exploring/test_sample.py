@@ -104,10 +104,9 @@ def test_groups_take_turns_and_a_seed_repeats(drawn):
 def test_a_sample_is_enlarged_with_its_corrections(cli, drawn, saved, checked, parsed):
     small = list(map(checked, drawn("--words", 1000, "--by", "g", "--seed", 3)))
     path = saved(*small, name="checked.jsonl")
+    at_once = drawn("--words", 2000, "--by", "g", "--seed", 3)
     large = drawn("--words", 2000, "--extend", path)
-    assert [r["id"] for r in large] == [
-        r["id"] for r in drawn("--words", 2000, "--by", "g", "--seed", 3)
-    ]
+    assert [r["sample"] for r in large] == [r["sample"] for r in at_once]
     assert [from_record(r) for r in large if r.get("checked")] == list(map(from_record, small))
     again = ("sample", parsed, "--extend", path, "-o", path.with_name("more.jsonl"))
     cli(*again, "--words", 300).refused("raise --words")
@@ -229,10 +228,10 @@ def test_checking_as_much_more_as_is_advised_gives_that_width(table, drawn, save
         sample = saved(*map(checked, drawn("--words", words)), name="checked.jsonl")
         return table("count", parsed, "--corrected-by", sample, "--width", width)[0]
 
-    first = total(2000, 14)
-    assert first["corrected_high"] - first["corrected_low"] > 17
-    later = total(first["checked_length"] + first["more_to_check"], 14)
-    assert later["corrected_high"] - later["corrected_low"] == pytest.approx(14, rel=0.2)
+    first = total(1000, 12)
+    assert first["corrected_high"] - first["corrected_low"] > 15
+    later = total(first["checked_length"] + first["more_to_check"], 12)
+    assert later["corrected_high"] - later["corrected_low"] == pytest.approx(12, rel=0.15)
     assert total(2000, 100)["more_to_check"] == 0 and total(2000, 1)["more_to_check"] is None
 
 

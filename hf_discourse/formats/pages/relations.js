@@ -60,6 +60,9 @@ export function withPartsNamed(doc, relation) {
 export function problemOf(doc, relation) {
   if (!relation.edited) return null;
   const { type, connective, arg1, arg2, senses, unattached } = relation;
+  if ((connective.length || arg2.length) && isContext(doc, anchorOf(relation))) {
+    return `Its ${connective.length ? "connective" : "Arg2"} starts in the context, so delete it.`;
+  }
   const has = (layer) => doc.layers.includes(layer);
   const signalled = type === null || scheme.signalled.includes(type);
   const needsArguments = has("arguments") || !signalled;
@@ -71,9 +74,6 @@ export function problemOf(doc, relation) {
     has("senses") && !scheme.senseless.includes(type) && !senses.length && "a sense",
   ].filter(Boolean);
   if (lacks.length) return `It needs ${new Intl.ListFormat("en-GB").format(lacks)}.`;
-  if (isContext(doc, anchorOf(relation))) {
-    return `Its ${connective.length ? "connective" : "Arg2"} starts in the context, so delete it.`;
-  }
   if (overlap(arg1, arg2)) return "Arg1 and Arg2 overlap.";
   const content = (r) => JSON.stringify([r.type, r.connective, r.arg1, r.arg2, r.senses]);
   const isTwin = (other) =>
