@@ -18,12 +18,14 @@ from typer import Option
 from hf_discourse import Document, load_corpus
 from hf_discourse.cli import options
 from hf_discourse.errors import reported
-from hf_discourse.exploring import drawing
+from hf_discourse.exploring import drawing, sources
 from hf_discourse.exploring.checked_sample import CheckedSample
 from hf_discourse.exploring.counting import Question, count_relations
 from hf_discourse.exploring.filters import Filters
+from hf_discourse.exploring.inference import Interval
+from hf_discourse.exploring.lengths import length_of
 from hf_discourse.exploring.passages import Passage, cut_passages, excerpt
-from hf_discourse.exploring.rates import Figure, Rates
+from hf_discourse.exploring.rates import Rates
 from hf_discourse.exploring.sources import Entry
 from hf_discourse.storage.files import write_json
 from kept_parses import KEPT, Folder, kept_parse
@@ -35,20 +37,27 @@ CORPORA = {
     "All of Potsdam": ("pcc", ("train", "dev", "test")),
 }
 TYPES = ("Explicit", "Implicit", "AltLex")
+Found = dict[str, tuple[float | None, Interval | None]]
 
 
-def figures(documents: list[Document], sample: CheckedSample | None = None) -> dict[str, Figure]:
-    """By a row's name. With a sample, they are the corrected ones."""
+def figures(documents: list[Document], sample: CheckedSample | None = None) -> dict[str, Found]:
+    """By a row's name, and then by the kind of estimate."""
     entries, found = [Entry(document, "") for document in documents], {}
-    types = Rates(count_relations(entries, Filters(), Question(["type"]), sample))
-    for row in types.rows():
-        found[types.labels[row.item][0]] = row.figures[types.chief_measures[0].name]
-    question = Question(["level1", "type"])
-    causes = Rates(count_relations(entries, Filters(senses=["Cause"]), question, sample))
-    for row in causes.rows():
-        if (label := causes.labels[row.item])[0] == "Contingency":
-            rate, share = (row.figures[measure.name] for measure in causes.chief_measures)
-            found |= {f"{label[1]} Cause": rate, f"{label[1]} share of Cause": share}
+    for sense, of in ((None, ["type"]), ("Cause", ["level1", "type"])):
+        tally = count_relations(entries, Filters(senses=sense and [sense]), Question(of), sample)
+        top = ("Contingency",) * bool(sense)
+        # A type that never occurs has a row too, or only the samples with it would be judged.
+        kinds = {tally.items.setdefault((*top, kind), len(tally.items)): kind for kind in TYPES}
+        rates = Rates(tally)
+        for row in (row for row in rates.rows() if row.item in kinds):
+            rate, *share = (row.figures[measure.name][:2] for measure in rates.chief_measures)
+            own = found[kinds[row.item] + " Cause" * bool(sense)] = {"plain": rate}
+            if rates.correction and (checked := rates.correction.sample(row.group)):
+                for name, trust in (("in_texts", None), ("in_texts_alone", 0)):
+                    fitted = checked.fit(row.item, trust)
+                    own[name] = fitted.rate, checked.in_texts(fitted)
+            if share and kinds[row.item] == "Explicit":
+                found["Explicit share of Cause"] = {"plain": share[0]}
     return found
 
 
@@ -62,27 +71,31 @@ def as_checked(record: Document, by_id: dict[str, Document]) -> Document:
 
 def measure(gold: list[Document], parsed: list[Document], words: int, runs: int) -> dict[str, Any]:
     truth, as_parsed, by_id = figures(gold), figures(parsed), {d.id: d for d in gold}
-    names = [*TYPES, *(f"{kind} Cause" for kind in TYPES), "Explicit share of Cause"]
-    seen: dict[str, dict[str, list[float]]] = {n: defaultdict(list) for n in names if n in truth}
+    seen: dict[str, dict[str, list[Any]]] = {name: defaultdict(list) for name in truth}
     for seed in range(runs):
         drawn = drawing.draw_sample((Entry(d, "") for d in parsed), words, seed=seed)
         checked = [as_checked(record, by_id) for record in drawn]
-        corrected, alone = figures(parsed, CheckedSample(checked)), figures(checked)
-        for name, own in seen.items():
-            for prefix, found in (("", corrected), ("alone_", alone)):
-                if name in found and (interval := found[name].interval):
-                    own[f"{prefix}covered"].append(interval[0] <= truth[name][0] <= interval[1])
-                    own[f"{prefix}width"].append(interval[1] - interval[0])
-            if name in corrected and (value := corrected[name].value) is not None:
-                own["corrected"].append(value)
+        alone = figures(checked)
+        for name, found in figures(parsed, CheckedSample(checked)).items():
+            found |= {"corrected": found.pop("plain"), "alone": alone[name]["plain"]}
+            for kind, estimate in found.items():
+                seen[name][kind].append(estimate)
+    report = {}
+    for name, kinds in seen.items():
+        right, (low, high) = truth[name]["plain"]
+        known = {"gold": right, "gold_width": high - low, "parsed": as_parsed[name]["plain"][0]}
+        report[name] = {key: round(value, 6) for key, value in known.items()}
+        report[name] |= {kind: summary(estimates, right) for kind, estimates in kinds.items()}
+    return report
+
+
+def summary(estimates: list[tuple[float, Interval | None]], right: float) -> dict[str, float]:
+    """A sample that gives no interval has not covered."""
+    given = [(value, *interval) for value, interval in estimates if interval]
     return {
-        name: {
-            "gold": truth[name].value,
-            "parsed": as_parsed[name].value if name in as_parsed else 0,
-            **{key: round(fmean(values), 6) for key, values in own.items()},
-            "intervals": len(own["covered"]),
-        }
-        for name, own in seen.items()
+        "mean": round(fmean(value for value, _, _ in given), 6),
+        "covered": sum(low <= right <= high for _, low, high in given) / len(estimates),
+        "width": round(fmean(high - low for _, low, high in given), 6),
     }
 
 
@@ -108,7 +121,9 @@ def main(
     kept: Folder = KEPT,
     data_dir: options.DataDir = None,
 ) -> None:
-    drawing.cut_passages = cache(cut_passages)  # the same in every run
+    # These are the same in every run.
+    drawing.cut_passages = cache(cut_passages)
+    drawing.length_of = sources.length_of = cache(length_of)
     with reported():
         report = {}
         for title, (name, splits) in CORPORA.items():

@@ -8,6 +8,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 from xml.etree import ElementTree
@@ -18,9 +19,11 @@ from typer import Argument, Option
 from hf_discourse import Document, load_corpus
 from hf_discourse.cli import options
 from hf_discourse.errors import reported
+from hf_discourse.exploring import sources
 from hf_discourse.exploring.connectives import key_of
 from hf_discourse.exploring.counting import Question, count_relations
 from hf_discourse.exploring.filters import Filters
+from hf_discourse.exploring.lengths import length_of
 from hf_discourse.exploring.rates import Rates
 from hf_discourse.exploring.sources import Entry
 from hf_discourse.storage.files import write_json
@@ -119,6 +122,7 @@ def main(
     kept: Folder = KEPT,
     data_dir: options.DataDir = None,
 ) -> None:
+    sources.length_of = cache(length_of)  # the same in every run
     with reported():
         gdtb = [d for split in load_corpus("gdtb", data_dir).splits.values() for d in split]
         speakers = chief_speakers(kept_parse(list(utterances(parlamint)), "bundled-small", kept))

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from hf_discourse.cli import options
-from hf_discourse.errors import DiscourseError
+from hf_discourse.errors import DiscourseError, remark
 
 _SOURCE = "Parsed or corrected JSON Lines, a folder of shards, or a corpus's name or path."
 _Sources = Annotated[list[str], Argument(help=_SOURCE, show_default=False)]
@@ -233,22 +233,33 @@ def search(
     output: Annotated[
         Path | None, Option("--output", "-o", help=f"{_TABLE}, or an .html page.")
     ] = None,
+    meta: _Meta = None,
+    meta_on: _MetaOn = None,
     split: _Split = None,
     data_dir: options.DataDir = None,
     encoding: options.CorpusEncoding = None,
 ) -> None:
-    """List relations as a concordance: each connective in its context, with its arguments."""
+    """List relations as a concordance: each connective in its context, with its arguments.
+
+    \b
+    Example:
+      hf-discourse search parsed.jsonl --connective however --sort after -o however.html
+    """
     from hf_discourse.exploring.concordance import Search
     from hf_discourse.exploring.filters import Filters
+    from hf_discourse.exploring.meta_sheet import with_sheet
     from hf_discourse.exploring.output import output_kind
     from hf_discourse.exploring.search_output import write_hits
     from hf_discourse.exploring.sources import Sources
 
     read = Sources(sources, split, data_dir, encoding)
-    kind = output_kind(output, read.paths)
+    kind = output_kind(output, [*read.paths, *filter(None, [meta])])
     filters = Filters(types, senses, connectives, min_score, where)
     asked = Search(filters, arg1, arg2, text, regex, context, sort, sample, seed)
+    read, unmatched = with_sheet(read, meta, meta_on)
     write_hits(asked, read, kind, output, brief)
+    for note in unmatched:
+        remark(note)
 
 
 def compare(
@@ -273,7 +284,12 @@ def compare(
     data_dir: options.DataDir = None,
     encoding: options.CorpusEncoding = None,
 ) -> None:
-    """Measure the agreement of two annotations of the same texts, and list where they differ."""
+    """Measure the agreement of two annotations of the same texts, and list where they differ.
+
+    \b
+    Example:
+      hf-discourse compare parsed.jsonl corrected.jsonl -o disagreements.xlsx
+    """
     from hf_discourse.exploring.comparison import Comparison, Scope
     from hf_discourse.exploring.filters import Filters
     from hf_discourse.exploring.output import output_kind
@@ -301,7 +317,12 @@ def view(
     data_dir: options.DataDir = None,
     encoding: options.CorpusEncoding = None,
 ) -> None:
-    """Open parsed output or a corpus in a page, to read and correct it. Nothing is parsed."""
+    """Open parsed output or a corpus in a page, to read and correct it. Nothing is parsed.
+
+    \b
+    Example:
+      hf-discourse view sample.jsonl -o check.html
+    """
     from hf_discourse.exploring.filters import Filters
     from hf_discourse.exploring.sources import Sources
     from hf_discourse.exploring.viewing import write_viewer

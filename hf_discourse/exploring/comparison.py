@@ -45,7 +45,8 @@ class Comparison:
         """The figures are always printed. The disagreements go to `target`, if there is one."""
         found, shown = self._disagreements(), []
         if target and kind != "html":
-            write_table(target, COLUMNS, _spooled_rows(found))
+            about = {"filters": self._filters.said} if self._filters.said else {}
+            write_table(target, COLUMNS, (row | about for row in _spooled_rows(found)))
         else:
             shown = list(map(to_show, _first(found, MOST_PAGE_ROWS if target else _PRINTED)))
         if target and kind == "html":

@@ -50,6 +50,7 @@ class Hit(NamedTuple):
     first_part: str
     later_parts: Sequence[Sequence[int]]
     """Where they start and end in `after`."""
+    model: str | None = None
     number: int = 0
     """Its place in text order, which breaks ties."""
 
@@ -144,6 +145,7 @@ class Search:
             entry.document.meta,
             text[start:parted],
             [(a - parted, b - parted) for a, b in relation.connective[1:]],
+            entry.document.model,
         )
 
 

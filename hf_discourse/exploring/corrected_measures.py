@@ -13,11 +13,12 @@ from hf_discourse.exploring.inference import (
     Base,
     Estimate,
     Floats,
+    Interval,
     joint_freedom,
     spread,
 )
 from hf_discourse.exploring.measures import Families, RateMeasure
-from hf_discourse.exploring.prediction_powered import CorrectedEstimate, Fit, fit
+from hf_discourse.exploring.prediction_powered import CorrectedEstimate, Fit, fit, interval_in_texts
 
 
 class GroupSample:
@@ -37,10 +38,13 @@ class GroupSample:
     def gold(self, item: int) -> Floats:
         return np.array([each.gold.get(item, 0) for each in self.passages], float)
 
-    def fit(self, item: int) -> Fit:
+    def fit(self, item: int, trust: float | None = None) -> Fit:
         parsed = np.array([each.parsed.get(item, 0) for each in self.passages], float)
         rate = self._group.count(item) / self._group.length
-        return fit(self.gold(item), parsed, self._lengths, self._weights, rate)
+        return fit(self.gold(item), parsed, self._lengths, self._weights, rate, trust)
+
+    def in_texts(self, found: Fit) -> Interval:
+        return interval_in_texts(found, self._weights, self.length, self._group.length)
 
     def estimate(self, found: Fit, raw: Estimate) -> CorrectedEstimate:
         """A cluster sways the rate through the parser's count, and through its checked passages."""
@@ -88,6 +92,11 @@ class CorrectedRate(RateMeasure):
     def value(self, group: Group, item: int) -> float | None:
         sample = self.sample(group)
         return self._fit(sample, item).rate if sample else None
+
+    def in_texts(self, group: Group, item: int) -> Interval | None:
+        """The interval of the rate in the counted texts, which says nothing of others."""
+        sample = self.sample(group)
+        return sample.in_texts(self._fit(sample, item)) if sample else None
 
     def cases(self, group: Group, item: int) -> int:
         seen = sum(each.gold.get(item, 0) for each in self._passages.get(group.key, ()))

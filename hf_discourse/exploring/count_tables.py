@@ -17,11 +17,12 @@ _VALUES = {
     **{"rate": "per_1000", "corrected": "corrected_per_1000"},
     **{"share": "share", "corrected_share": "corrected_share"},
 }
+_IN_TEXTS = ("in_texts_low", "in_texts_high")
 _TAKEN = {
     *("connective", "type", "sense", "level1", "level2", "level3", "count", "length", "unit"),
     *("documents", "in_documents", "cluster", "clusters", "reference", "log_ratio"),
     *("log_likelihood", "corrected_log_ratio", "checked_length", "more_to_check"),
-    *("filters", "model", "sample", "caution", *_FIGURES, *_VALUES.values()),
+    *("filters", "model", "sample", "caution", *_IN_TEXTS, *_FIGURES, *_VALUES.values()),
     *(f"{measure}_{name}" for measure in _VALUES for name in _FIGURES),
 }
 
@@ -66,6 +67,9 @@ def _of_the_sample(rates: Rates, correction: CorrectedRate, row: Row) -> dict[st
     columns: dict[str, Any] = {}
     if rates.reference:
         columns["corrected_log_ratio"] = _rounded(_log_ratio(rates, row, correction.name))
+    limits = correction.in_texts(row.group, row.item) if row.item in rates.studied else None
+    for name, limit in zip(_IN_TEXTS, limits or (None, None), strict=True):
+        columns[name] = _rounded(limit and limit * PER)
     columns["checked_length"] = correction.checked_length(row.group)
     if rates.width:
         columns["more_to_check"] = row.figures[correction.name].more_to_check

@@ -1,7 +1,7 @@
 """A sheet of fields, such as each speaker's age, joined to the documents."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -14,14 +14,22 @@ from hf_discourse.formats.tables.reading import read_table
 _ID_COLUMNS = ("id", DOCUMENT, "file", "filename", "file name", "file_name")
 
 
-def with_sheet(
-    sources: Sources, path: Path | None, on: str | None
-) -> tuple[Iterable[Entry], list[str]]:
+def with_sheet(sources: Sources, path: Path | None, on: str | None) -> tuple[Sources, list[str]]:
     """The documents, and notes on what did not match, which are whole once all have been read."""
     if on and not path:
         raise DiscourseError("--meta-on names a column of --meta; give that too")
-    sheet = MetaSheet(path, on, sources.encoding) if path else None
-    return (sheet.joined(sources), sheet.notes) if sheet else (sources, [])
+    if not path:
+        return sources, []
+    sheet = MetaSheet(path, on, sources.encoding)
+    return _Joined(**vars(sources), sheet=sheet), sheet.notes
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Joined(Sources):
+    sheet: "MetaSheet"
+
+    def __iter__(self) -> Iterator[Entry]:
+        return self.sheet.joined(super().__iter__())
 
 
 class MetaSheet:
@@ -68,6 +76,7 @@ class MetaSheet:
                 f"({lacking}); name the column and the field with --meta-on COLUMN=FIELD"
             )
         sheet = self._path.name
+        self.notes.clear()
         if lacking.count:
             self.notes.append(f"Documents with no row in {sheet}: {lacking.count:,} ({lacking}).")
         if unused:

@@ -15,7 +15,7 @@ from hf_discourse.formats.tables.writing import table_kind
 from hf_discourse.storage.files import check_not_input, write_text
 
 MOST_PAGE_ROWS = 5000
-_MEASURED_ROWS, _WIDEST_COLUMN = 1000, 40
+_MEASURED_ROWS, _WIDEST_COLUMN = 1000, 64
 _NOT_ONE_CELL = re.compile("[^ -\u02ff\u2010-\u2027]")
 _cell_len = cache(cell_len)
 

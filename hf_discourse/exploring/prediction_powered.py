@@ -42,6 +42,15 @@ def fit(
     return Fit(max(0.0, gold_rate + trust * gap), trust, (y - trust * f) * reach)
 
 
+def interval_in_texts(found: Fit, weights: Floats, checked: int, total: int) -> Interval:
+    """For the rate in these very texts, whose only error is that of drawing passages."""
+    passages = len(weights)
+    errors = found.errors * np.sqrt((1 - 1 / weights) * passages / (passages - 1))
+    variance = float(errors @ errors)
+    size = max(found.rate, 1 / checked) / variance if variance else math.inf
+    return CorrectedEstimate(found.rate, errors, size, total, passages - 2, False, checked).interval
+
+
 @dataclass(frozen=True)
 class CorrectedEstimate(Estimate):
     checked: float
@@ -54,9 +63,10 @@ class CorrectedEstimate(Estimate):
         low, high = super().limits(t)
         if (unseen := t * t * (1 / self.checked - 1 / self.total)) <= 0:
             return low, high
-        value = self.value
-        gain = unseen * (1 - value) / (1 - value + unseen) if self.is_share else unseen
-        return min(low, value - unseen * value / (value + unseen)), max(high, value + gain)
+        value, loss, gain = self.value, min(self.value, unseen), unseen
+        if self.is_share:
+            loss, gain = (unseen * room / (room + unseen) for room in (value, 1 - value))
+        return min(low, value - loss), max(high, value + gain)
 
     def more_to_check(self, width: float) -> int | None:
         """For an interval no wider than `width`. None if checking everything would not do."""

@@ -47,7 +47,8 @@ def write_hits(
             about=_about,
         )
     else:
-        write_table(target, COLUMNS, map(_row, hits))
+        asked = " ".join(_asked(search))
+        write_table(target, COLUMNS, (_row(hit, asked) for hit in hits))
     tell(target, _notes(search) + notes)
 
 
@@ -56,19 +57,24 @@ def _notes(search: Search) -> list[str]:
     found = f"{total:,} relation{'s' * (total != 1)} found."
     if search.sample and search.sample < total:
         found += f" This is a random sample of {search.sample:,}, with seed {search.seed}."
+    return list(filter(None, (found, *_asked(search), provenance(search.statuses))))
+
+
+def _asked(search: Search) -> list[str]:
     texts = {"Arg1": search.arg1, "Arg2": search.arg2, "An argument": search.either}
     said = [f"{name} holds {json.dumps(t, ensure_ascii=False)}." for name, t in texts.items() if t]
-    return list(filter(None, (found, search.filters.note, *said, provenance(search.statuses))))
+    return list(filter(None, (search.filters.note, *said)))
 
 
-def _row(hit: Hit) -> dict[str, Any]:
+def _row(hit: Hit, asked: str) -> dict[str, Any]:
     row = dict(zip(COLUMNS, hit, strict=False))
     row["before"], row["after"] = hit.before.strip(), hit.after.strip()
     for key, value in hit.meta.items():
         while key in row:
             key = f"meta.{key}"
         row[key] = value
-    return row
+    about = {"filters": asked.removeprefix("Filters: "), "model": hit.model}
+    return row | {f"search.{n}" if n in row else n: said for n, said in about.items() if said}
 
 
 def _about(hit: Hit) -> list[str]:

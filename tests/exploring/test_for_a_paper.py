@@ -63,6 +63,15 @@ def test_what_does_not_match_is_reported_or_refused(cli, essays, sheet, saved, r
     joined("file,age", "1.txt,9", parsed=twins).refused("a/1.txt", "b/1.txt")
 
 
+def test_a_concordance_takes_a_sheet_and_records_how_it_was_made(cli, table, essays, sheet):
+    joined = ("--meta", sheet("speaker,age", "s0,9", "s1,10"))
+    rows = table("search", essays, *joined, "--where", "age=9", "--arg2", "ran")
+    assert [(row["document"], row["age"]) for row in rows] == [(f"/in/e{n}.txt", "9") for n in "01"]
+    assert rows[0]["filters"] == 'age 9. Arg2 holds "ran".'
+    assert rows[0]["model"] == model_label(BUNDLED)
+    assert "no row in sheet.csv: 8" in cli("search", essays, *joined).err
+
+
 def test_indices_give_each_document_a_row(cli, table, saved, record):
     text = "A [so|Contingency.Cause] b. A [So|Contingency.Purpose] b. A [but] b. A [that is] b."
     first = record("a", text, meta={"length": "long", "level": 2})
@@ -107,6 +116,24 @@ def test_figures_have_whole_labels_in_three_formats(cli, essays, saved, record, 
     assert b"/CIDFontType2" in (tmp_path / "a.pdf").read_bytes()
     unassigned = saved(record("a", "A [x\U000e01f5] b."), name="odd.jsonl")
     cli("count", unassigned, "-o", tmp_path / "b.png").refused("no installed font", ".svg")
+
+
+def test_a_browser_shows_every_label_of_a_chart_whole(cli, saved, record, open_page, tmp_path):
+    sense, way = "Contingency.Negative-condition", "Arg2-as-negCond"
+    records = [
+        record(str(n), f"A [unless|{sense}] b.", meta={"g": GROUPS[n % 2]}) for n in range(6)
+    ]
+    for each in records:
+        each["relations"][0]["level3"] = way
+    words = ("count", saved(*records), "--of", "level3", "--by", "g")
+    assert cli(*words, "-o", tmp_path / "a.svg").code == 0
+    (tmp_path / "a.html").write_text((tmp_path / "a.svg").read_text())
+    page = open_page(tmp_path / "a.html")
+    shown = "".join("".join(page.locator("text").all_text_contents()).split())
+    assert all(name.replace(" ", "") in shown for name in [*GROUPS, f"{sense}.{way}"])
+    frame = page.locator("svg").bounding_box()
+    for box in (text.bounding_box() for text in page.locator("text").all()):
+        assert frame["x"] <= box["x"] <= frame["x"] + frame["width"] - box["width"]
 
 
 def test_the_methods_name_the_model_its_accuracy_and_the_tests(cli, essays, saved, record):

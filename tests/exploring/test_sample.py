@@ -5,6 +5,8 @@ from itertools import chain, pairwise
 import numpy as np
 import pytest
 
+from hf_discourse import load_corpus
+from hf_discourse.core.document import edit_document
 from hf_discourse.exploring.checked_sample import CheckedSample
 from hf_discourse.exploring.counting import Question, count_relations
 from hf_discourse.exploring.drawing import draw_sample
@@ -91,6 +93,16 @@ def test_each_relation_is_in_exactly_one_passage(drawn, records, table, parsed, 
     assert (whole["count"], whole["length"]) == (parts["count"], parts["length"])
 
 
+def test_a_passage_follows_its_text_through_edits_and_into_a_corpus(drawn, tmp_path):
+    sample = list(map(from_record, drawn("--words", 800)))
+    own = next(document for document in sample if document.passage[0])
+    edited = edit_document(own, [(0, 0, "Put before. ")])
+    assert edited.text[slice(*edited.passage)] == own.text[slice(*own.passage)]
+    assert own.uncertain[0] == (0, own.passage[0])
+    loaded = chain(*load_corpus(tmp_path / "sample.jsonl").splits.values())
+    assert own.uncertain in [document.uncertain for document in loaded]
+
+
 def test_groups_take_turns_and_a_seed_repeats(drawn):
     sample = drawn("--words", 2000, "--by", "g", "--seed", 1)
     assert sample == drawn("--words", 2000, "--by", "g", "--seed", 1) != drawn("--by", "g")
@@ -127,6 +139,8 @@ def test_with_everything_checked_the_count_is_that_of_gold(table, drawn, saved, 
         assert row["corrected_per_1000"] == pytest.approx(right["per_1000"])
         for name in ("low", "high"):
             assert row[f"corrected_{name}"] == pytest.approx(right[name], rel=0.1)
+        assert row["in_texts_low"] <= right["per_1000"] <= row["in_texts_high"]
+        assert row["in_texts_high"] - row["in_texts_low"] < 1001 / row["length"]
     assert rows["yet", "A"]["count"] == 0 == rows["as", "A"]["corrected_per_1000"]
 
 
@@ -178,6 +192,8 @@ def test_no_error_in_the_sample_is_no_certainty(table, drawn, saved, parsed):
     for row in table("count", parsed, "--corrected-by", sample):
         assert row["corrected_per_1000"] == pytest.approx(row["per_1000"])
         assert row["corrected_high"] - row["per_1000"] > 1000 * 3 / row["checked_length"]
+        assert row["corrected_low"] <= max(0, row["per_1000"] - 1000 * 3 / row["checked_length"])
+        assert row["in_texts_high"] - row["per_1000"] > 1000 * 3 / row["checked_length"]
     [never] = table("count", parsed, "--connective", "lest", "--corrected-by", sample)
     assert never["corrected_high"] > 1000 * 3 / never["checked_length"]
 
