@@ -170,6 +170,21 @@ def change_table(corpora: dict[str, Any]) -> str:
     return markdown(["Change on dev", *TITLES.values()], lines)
 
 
+def rules_table(rules: dict[str, dict[str, Any]]) -> str:
+    """What each rule adds to connective F1 and to whole-relation F1."""
+    whole = rules["all"]
+
+    def gain(corpus: str, without: dict[str, float]) -> str:
+        return " / ".join(change(100 * (whole[corpus][k] - f1), 1) for k, f1 in without.items())
+
+    lines = (
+        [rule, *(gain(*each) for each in corpora.items())]
+        for rule, corpora in rules.items()
+        if rule != "all"
+    )
+    return markdown(["Rule", *whole], lines)
+
+
 def lexicon_groups_table(groups: dict[str, list[dict[str, Any]]]) -> str:
     lines = (
         [

@@ -13,27 +13,13 @@ from hf_discourse.corpora.loading import load_corpus
 from hf_discourse.errors import reported
 from hf_discourse.evaluation.figures import headline
 from hf_discourse.parsing.parser import Parser
-from hf_discourse.runtime.runnable import Arrays, Read, Runnable
+from remembering import Remembering
 
 VALUES = {
     "site_threshold": (0.2, 0.3, 0.4, 0.5, 0.6),
     "type_balance": (0.0, 0.25, 0.5, 0.75, 1.0),
     "sense_balance": (0.0, 0.3, 0.6, 1.0),
 }
-
-
-class Remembering(Runnable):
-    most_windows = 1
-
-    def __init__(self, model: Runnable) -> None:
-        self.cutter, self.settings, self._model = model.cutter, model.settings, model
-        self._read: dict[bytes, Read] = {}
-
-    def read_arrays(self, batch: Arrays) -> Read:
-        key = b"".join(array.tobytes() for array in batch.values())
-        if key not in self._read:
-            self._read[key] = self._model.read_arrays(batch)
-        return self._read[key]
 
 
 def sweep(run: str, data_dir: Path | None) -> Iterator[str]:

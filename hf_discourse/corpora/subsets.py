@@ -61,5 +61,5 @@ def _choose(count: int, fraction: float, seed: int) -> set[int]:
 def _sentences(text: str) -> Spans:
     """Spans that tile the text, so each sentence takes the space after it along."""
     cleaned, origin = clean(text)
-    firsts = origin.move(tuple((start, start + 1) for start in sentence_starts(cleaned, False)))
+    firsts = origin.move(tuple((start, start + 1) for start in sentence_starts(cleaned)))
     return tuple(pairwise(sorted({0, *(start for start, _ in firsts[1:]), len(text)})))

@@ -73,8 +73,8 @@ def _aligned(
             if scores[i, j]:
                 scores[i] = scores[:, j] = 0
                 yield own[i], found[j]
-        rows, columns = (np.flatnonzero(scores.any(axis=axis)) for axis in (1, 0))
-        left = scores[np.ix_(rows, columns)]
+        lines, columns = (np.flatnonzero(scores.any(axis=axis)) for axis in (1, 0))
+        left = scores[np.ix_(lines, columns)]
         for i, j in Munkres().compute((1 - left).tolist()) if left.size else ():
             if left[i, j]:
-                yield own[rows[i]], found[columns[j]]
+                yield own[lines[i]], found[columns[j]]

@@ -209,7 +209,7 @@ def classify(
         "pieces": _masks([draft.anchor if draft.signalled else () for draft in drafts], read),
     }
     found = read.ask("labels", relations)
-    answers = {}
+    answers: dict[int, Answer] = {}
     for signalled, head, types in (
         (True, "explicit_sense", SIGNALLED_TYPES),
         (False, "implicit_sense", UNSIGNALLED_TYPES),
@@ -313,11 +313,7 @@ def _one_for_each_connective(drafts: Sequence[Draft]) -> list[Draft]:
 
 
 def _without_second_relations(drafts: list[Draft], pieces: Pieces) -> list[Draft]:
-    """Drop a relation with no connective from a gap that a connective bridges.
-
-    Two can stand beside one: an answer that opens with *because* still answers its question, and
-    some corpora add to a mere *and* what more is meant.
-    """
+    """Drop a relation with no connective from a gap that a connective bridges."""
     words = pieces.cues[:, Cue.WORD].cumsum()
     bridges = sorted(
         (
@@ -334,13 +330,23 @@ def _without_second_relations(drafts: list[Draft], pieces: Pieces) -> list[Draft
         for left_end, right_start, draft in bridges[max(0, nearest - 4) : nearest + 1]:
             between = words[right_start] - words[left_end - 1] - 1
             adjacent = between <= sum(end - first for first, end in draft.anchor) + 3
-            if adjacent and left_end <= start <= right_start and site.type != "Hypophora":
-                adds = site.sense not in (None, draft.sense) and site.anchor_score > _SURE
-                if not (adds and draft.sense == "Expansion.Conjunction"):
-                    return True
+            may_stay = _is_answer(site) or _says_more_than_and(site, draft)
+            if adjacent and left_end <= start <= right_start and not may_stay:
+                return True
         return False
 
     return [draft for draft in drafts if draft.signalled or not is_second(draft)]
+
+
+def _is_answer(site: Draft) -> bool:
+    """An answer that opens with *because* still answers its question."""
+    return site.type == "Hypophora"
+
+
+def _says_more_than_and(site: Draft, signalled: Draft) -> bool:
+    """Some corpora add to a mere *and* what more is meant."""
+    is_sure = site.sense not in (None, signalled.sense) and site.anchor_score > _SURE
+    return is_sure and signalled.sense == "Expansion.Conjunction"
 
 
 def _without_labels(drafts: list[Draft], pieces: Pieces) -> list[Draft]:

@@ -17,7 +17,7 @@ def learn_habits(settings: Settings, documents: Sequence[Document]) -> None:
     settings.han_connectives = sorted({*settings.han_connectives, *han_connectives(documents)})
     pairs = {*settings.paired_connectives, *paired_connectives(documents)}
     settings.paired_connectives = sorted(pairs)
-    crossing = defaultdict(list)
+    crossing: dict[str, list[bool]] = defaultdict(list)
     for document in documents:
         name = settings.conventions[settings.convention_index(document.convention)]
         crossing[name] += (
