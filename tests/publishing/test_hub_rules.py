@@ -47,16 +47,15 @@ def test_a_failed_xet_transfer_is_one_line_with_no_address():
     assert "secret" not in str(caught.value)
 
 
-def test_a_cached_encoder_is_known_by_its_name_and_never_hashed(tmp_path, monkeypatch):
+def test_a_cached_encoder_is_known_by_its_name_and_never_hashed(tmp_path):
     shared, blob = tmp_path / "blobs" / "ab" / "abcd", tmp_path / "repo" / "blobs" / "etag"
     weights = tmp_path / "repo" / "snapshot" / "model.safetensors"
     for path in (shared, blob, weights):
         path.parent.mkdir(parents=True)
     blob.symlink_to(shared)
     weights.symlink_to("../blobs/etag")
-    monkeypatch.setattr(onnx_cache, "_source_folders", lambda folder: [folder, weights.parent])
     keys = set()
     for content in "ab":
         shared.write_text(content)
-        keys.add(onnx_cache.model_key(tmp_path))
+        keys.add(onnx_cache.files_key(tmp_path, weights.parent))
     assert len(keys) == 1
