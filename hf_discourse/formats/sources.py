@@ -10,16 +10,27 @@ from hf_discourse.storage.files import STDIN, visible_files
 from hf_discourse.storage.streams import format_suffix
 
 KINDS = {
-    **dict.fromkeys((".txt", ".text", ".md"), "text"),
+    **dict.fromkeys((".txt", ".text"), "text"),
+    **dict.fromkeys((".md", ".markdown", ".rmd", ".qmd"), "markdown"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    ".docx": "docx",
+    **dict.fromkeys((".docx", ".docm"), "docx"),
+    **dict.fromkeys((".xml", ".tei"), "tei"),
+    **dict.fromkeys((".srt", ".vtt"), "subtitles"),
+    ".cha": "chat",
     ".pdf": "pdf",
     ".conllu": "conllu",
     **TABLE_SUFFIXES,
 }
+_MARKUP = """
+    .adoc .ann .ass .bib .conll .conllup .css .cupt .dfxp .eaf .eml .exb .flextext .fodt .ics .ini
+    .ipynb .js .latex .mbox .msg .py .rdf .rels .rs3 .rs4 .rss .rst .sbv .sgm .sgml .smi .sql .ssa
+    .sub .svg .tcf .tex .textgrid .tmx .tok .toml .trs .ttml .vcf .vert .vrt .xlf .xliff .xmi
+    .yaml .yml
+"""
 _WHAT_TO_DO = {
-    **dict.fromkeys((".doc", ".docm", ".rtf", ".odt", ".pages"), "save it as .docx"),
-    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "save it as .xlsx"),
+    **dict.fromkeys((".doc", ".rtf", ".odt", ".pages"), "save it as .docx"),
+    ".numbers": "save it as .xlsx",
+    **dict.fromkeys(_MARKUP.split(), "save its prose as plain text, or give --input-format text"),
     **dict.fromkeys((".epub", ".ppt", ".pptx", ".mht", ".mhtml"), "save it as PDF or plain text"),
     **dict.fromkeys((".zip", ".tar", ".tgz", ".7z", ".rar", ".bz2", ".xz", ".zst"), "unpack it"),
 }
@@ -29,6 +40,7 @@ _WHAT_TO_DO = {
 class Source:
     path: Path
     subfolder: str = ""
+    in_folder: bool = False
     beside_documents: bool = False
     """Whether it lies in a folder of whole documents, where a table may only describe them."""
 
@@ -58,7 +70,7 @@ def list_sources(paths: Iterable[Path], note: Callable[[str], None]) -> list[Sou
             note(f"{other}: skipped; {fix}")
         has_documents = any(format_suffix(file) not in TABLE_SUFFIXES for file in known)
         sources += (
-            Source(file, "/".join(file.parent.relative_to(path).parts), has_documents)
+            Source(file, "/".join(file.parent.relative_to(path).parts), True, has_documents)
             for file in known
         )
     return sources

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
+from types import ModuleType
 from typing import Literal
 
 from hf_discourse.core.document import LONGEST_TEXT, Document, check_length
@@ -14,7 +15,7 @@ from hf_discourse.formats.row_documents import Columns, row_documents
 from hf_discourse.formats.sources import KINDS, Source, why_unread
 from hf_discourse.formats.tables import json_rows
 from hf_discourse.formats.tables.reading import read_rows
-from hf_discourse.formats.tables.request import NoColumnError, Request
+from hf_discourse.formats.tables.request import NoColumnError, NoProseError, Request, spelt
 from hf_discourse.storage.files import BOM, STDIN
 from hf_discourse.storage.streams import (
     UNREADABLE,
@@ -24,7 +25,6 @@ from hf_discourse.storage.streams import (
     numbered_lines,
     open_text,
     read_line,
-    source_name,
 )
 
 InputFormat = Literal[
@@ -39,9 +39,15 @@ InputFormat = Literal[
     "docx",
     "pdf",
     "html",
+    "markdown",
+    "tei",
+    "chat",
+    "subtitles",
     "conllu",
 ]
-_SHEETS, _DOCUMENTS = ("csv", "tsv", "xlsx"), ("docx", "pdf", "html")
+_SHEETS = ("csv", "tsv", "xlsx")
+_ONE_DOCUMENT = ("docx", "pdf", "html")
+_MANY_DOCUMENTS = ("markdown", "tei", "chat", "subtitles", "conllu")
 _OPENS_RECORD = re.compile(r'\ufeff?\s*+(\[\s*+)?\{\s*+"')
 _MAY_OPEN_RECORD = re.compile(r"\ufeff?[\s\[{]*+")
 _LONGEST_OPENING = 1000  # lines
@@ -65,44 +71,45 @@ def read_texts(
 ) -> Iterator[Document]:
     """Stream documents. A bad file or row goes to `reject`, and reading goes on."""
     check_encoding(reading.encoding)
-    for source in sources:
-        yield from _read_source(source, reading, reject, note)
+    documents = faults = 0
+    skipped = None
 
-
-def _read_source(
-    source: Source,
-    reading: Reading,
-    reject: Callable[[DiscourseError], None],
-    note: Callable[[str], None],
-) -> Iterator[Document]:
-    """A file that gives no document is an error too, or an empty result would pass for success."""
-    begun = refused = False
-
-    def reject_part(error: DiscourseError) -> None:
-        nonlocal refused
-        refused = True
+    def fault(error: DiscourseError) -> None:
+        nonlocal faults
+        faults += 1
         reject(error)
 
-    path, columns = source.path, reading.columns
-    request = Request(
-        path, columns.required, reading.encoding, reading.sheet, reject_part, note, columns.hint
-    )
-    try:
-        for document in _read(request, reading):
-            begun = True
-            if source.subfolder:
-                meta = {"subfolder": _spelt(source.subfolder), **document.meta}
-                document = replace(document, meta=meta)
-            yield document
-        if not (begun or refused):
-            raise DiscourseError(f"{request.name}: holds no rows or text to parse")
-    except NoColumnError as error:
-        if source.beside_documents and KINDS.get(format_suffix(path)) != "jsonl":
-            note(f"{error} (skipped)")
-        else:
-            reject(error)
-    except DiscourseError as error:
-        reject(DiscourseError(f"{error} (the rest of the file is not read)") if begun else error)
+    for source in sources:
+        path, columns, before = source.path, reading.columns, (documents, faults)
+        request = Request(
+            path, columns.required, reading.encoding, reading.sheet, fault, note, columns.hint
+        )
+        try:
+            for document in _read(request, reading):
+                documents += 1
+                if source.subfolder:
+                    meta = {"subfolder": spelt(source.subfolder), **document.meta}
+                    document = replace(document, meta=meta)
+                yield document
+            if (documents, faults) == before:  # or an empty result would pass for success
+                raise NoProseError(f"{request.name}: holds no rows or text to parse")
+        except DiscourseError as error:
+            if documents > before[0]:
+                fault(DiscourseError(f"{error} (the rest of the file is not read)"))
+            elif _may_be_skipped(source, error):
+                note(f"{error} (skipped)")
+                skipped = path
+            else:
+                fault(error)
+    if skipped and not (documents or faults):
+        reject(DiscourseError(f"{skipped.parent}: none of its files holds a text to parse"))
+
+
+def _may_be_skipped(source: Source, error: DiscourseError) -> bool:
+    """A folder of documents may also hold a table or an XML file that only describes them."""
+    if isinstance(error, NoColumnError):
+        return source.beside_documents and KINDS.get(format_suffix(source.path)) != "jsonl"
+    return source.in_folder and isinstance(error, NoProseError)
 
 
 def stream_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
@@ -119,11 +126,6 @@ def given_text(text: str, id: str) -> Document:
     return Document(id, text)
 
 
-def _spelt(name: str) -> str:
-    """A file's name need not be UTF-8, but a record must."""
-    return name.encode(errors="backslashreplace").decode()
-
-
 def _read(request: Request, reading: Reading) -> Iterator[Document]:
     path = request.path
     kind: str = "jsonl" if reading.format == "json" else reading.format
@@ -131,23 +133,26 @@ def _read(request: Request, reading: Reading) -> Iterator[Document]:
         raise DiscourseError(f"{path}: {problem}")
     if kind == "auto" and (suffix := format_suffix(path)):
         kind = KINDS.get(suffix, "text")
-    label = _spelt(source_name(path))
+    label = request.label
     if kind in ("auto", "text"):
         yield from _read_plain(request, label, reading.columns, may_be_json=kind == "auto")
-    elif kind in _DOCUMENTS:
-        # Each of these libraries takes a while to import.
-        reader = import_module(f"hf_discourse.formats.documents.{kind}")
-        check_length(document := Document(label, "\n\n".join(reader.read_paragraphs(request))))
-        yield document
-    elif kind == "conllu":
-        from hf_discourse.formats.documents.conllu import read_documents
-
-        yield from read_documents(request, label)
+    elif kind in _ONE_DOCUMENT:
+        text = "\n\n".join(_reader(kind).read_paragraphs(request))
+        check_length(document := Document(label, text))
+        if text:
+            yield document
+    elif kind in _MANY_DOCUMENTS:
+        yield from _reader(kind).read_documents(request)
     else:
         rows = read_rows(request, kind)
         yield from row_documents(
             rows, label, reading.columns, request.reject, request.note, kind in _SHEETS
         )
+
+
+def _reader(kind: str) -> ModuleType:
+    """Each one's library takes a while to import."""
+    return import_module(f"hf_discourse.formats.documents.{kind}")
 
 
 def _read_plain(
@@ -168,7 +173,7 @@ def _read_plain(
         text = opening + stream.read(LONGEST_TEXT + 1)
     if not text and request.path == STDIN:  # the program that feeds it has probably failed
         return
-    check_readable(text, request.name, 1, request.encoding)
+    check_readable(text, request.name, 1, stream.encoding)
     check_length(document := Document(label, text))
     first_line = text[:1000].partition("\n")[0]
     if columns.text in map(str.strip, re.split(r'[\t,;"\ufeff]', first_line)) and (

@@ -21,6 +21,12 @@ LARGEST_WHOLE_FILE = 1_000_000_000  # bytes, unpacked, of a format that cannot b
 _ALWAYS_UNPACKED, _MOST_PACKING = 100_000_000, 200
 _CHUNK = 1 << 20
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    **dict.fromkeys((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    **dict.fromkeys((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+    "\ufeff".encode("gb18030"): "gb18030",
+}
 # Bytes that the encoding cannot read arrive as lone surrogates.
 UNREADABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -43,6 +49,10 @@ def check_encoding(encoding: str) -> None:
         io.TextIOWrapper(io.BytesIO(), codecs.lookup(encoding).name)
     except LookupError:
         raise DiscourseError(f"unknown --encoding {encoding!r}") from None
+
+
+def marked_encoding(start: bytes) -> str | None:
+    return next((name for mark, name in _MARKS.items() if start.startswith(mark)), None)
 
 
 def check_readable(text: str, name: str, line: int, encoding: str) -> None:
@@ -92,9 +102,14 @@ def open_bytes(path: Path) -> Iterator[Any]:
 
 @contextmanager
 def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
-    """Line ends stay as they are. Pass what is read through `check_readable`."""
+    """A byte order mark overrules `encoding`. Line ends stay as they are.
+
+    Pass what is read through `check_readable`, with the stream's own encoding.
+    """
     check_encoding(encoding)
     with open_bytes(path) as data:
+        data = data if hasattr(data, "peek") else io.BufferedReader(data)
+        encoding = marked_encoding(data.peek(4)) or encoding
         try:
             yield io.TextIOWrapper(data, encoding, errors="surrogateescape", newline="")
         except UnicodeError:
@@ -113,19 +128,25 @@ def open_whole(path: Path) -> Iterator[Any]:
 
 
 @contextmanager
-def open_office(path: Path, program: str, suffix: str) -> Iterator[Any]:
-    """A Word or Excel file, which is a zip archive, once it is known to be of a safe size."""
+def open_office(path: Path, program: str, suffix: str, old: bool = False) -> Iterator[Any]:
+    """A Word or Excel file, once it is known to be of a safe size.
+
+    It is a zip archive, unless `old` allows the program's old format.
+    """
     with open_whole(path) as stream:
-        if stream.read(len(_OFFICE_CONTAINER)) == _OFFICE_CONTAINER:
+        is_old = stream.read(len(_OFFICE_CONTAINER)) == _OFFICE_CONTAINER
+        if is_old and not old:
             raise DiscourseError(
                 f"{path}: is encrypted or in {program}'s old format; open it in {program}, and "
                 f"save it as {suffix} with no password"
             )
         with damage_reported(path, f"open it in {program}, and save it again as {suffix}"):
-            with zipfile.ZipFile(stream) as archive:
-                size = sum(member.file_size for member in archive.infolist())
+            size = packed = stream.seek(0, io.SEEK_END)
+            if not is_old:
+                with zipfile.ZipFile(stream) as archive:
+                    size = sum(member.file_size for member in archive.infolist())
             check_whole_size(path, size)
-            check_packing(path, size, stream.seek(0, io.SEEK_END))
+            check_packing(path, size, packed)
             stream.seek(0)
             yield stream
 
@@ -135,9 +156,9 @@ def damage_reported(path: Path, fix: str) -> Iterator[None]:
     """Around a library that reads a binary format, where damage can raise anything at all."""
     try:
         yield
-    except DiscourseError:
+    except (DiscourseError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
-    except Exception as error:
+    except BaseException as error:  # a panic in Rust is no Exception
         cause = first_line(error)[:120]
         raise DiscourseError(f"{path}: is damaged or in another format ({cause}); {fix}") from None
 

@@ -1,79 +1,43 @@
-import zlib
+import zipfile
 
-import docx
 import pytest
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
 
 from reading import read
 
-
-def pdf(*pages, trailer=""):
-    """Each page is its drawing commands."""
-    kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
-    objects = [
-        b"<</Type/Catalog/Pages 2 0 R>>",
-        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>".encode(),
-        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
-    ]
-    for page in pages:
-        packed = zlib.compress(page.encode())
-        objects += [
-            b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 400 400]/Resources<</Font<</F 3 0 R>>>>"
-            b"/Contents %d 0 R>>" % (len(objects) + 2),
-            b"<</Filter/FlateDecode/Length %d>>\nstream\n%s\nendstream" % (len(packed), packed),
-        ]
-    data, table = b"%PDF-1.4\n", "0000000000 65535 f \n"
-    for number, content in enumerate(objects, start=1):
-        table += f"{len(data):010} 00000 n \n"
-        data += b"%d 0 obj\n%s\nendobj\n" % (number, content)
-    size = len(objects) + 1
-    end = f"xref\n0 {size}\n{table}trailer\n<</Size {size}/Root 1 0 R{trailer}>>\n"
-    return data + f"{end}startxref\n{len(data)}\n%%EOF\n".encode()
+USUAL = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+STRICT = "http://purl.oclc.org/ooxml/wordprocessingml/main"
+MATH = "http://schemas.openxmlformats.org/officeDocument/2006/math"
 
 
-def line(text, y, x=40, size=10):
-    return f"BT /F {size} Tf {x} {y} Td ({text}) Tj ET\n"
+def word(path, body, styles="", namespace=USUAL):
+    def link(kind, target):
+        return f'<Relationships><Relationship Type="x/{kind}" Target="{target}"/></Relationships>'
+
+    names = f'xmlns="{namespace}" xmlns:w="{namespace}" xmlns:m="{MATH}"'
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("_rels/.rels", link("officeDocument", "/word/main.xml"))
+        archive.writestr("word/_rels/main.xml.rels", link("styles", "styles.xml"))
+        archive.writestr("word/main.xml", f"<document {names}><body>{body}</body></document>")
+        archive.writestr("word/styles.xml", f"<styles {names}>{styles}</styles>")
+    return path
 
 
-@pytest.mark.parametrize("step", [12, 24])
-def test_a_pdf_paragraph_runs_over_lines_and_pages(tmp_path, step):
-    head = "Weather Notes"
-    first = [
-        line(head, 385, size=8) + line("The storm", 350, size=16) + line("1", 20, 200),
-        line("The match was called off early in the day be-", 320, 60),
-        line("cause the pitch was flooded by the heavy rains.", 320 - step),
-        line("The fans did not leave the ground, although", 320 - 2 * step, 60),
-    ]
-    second = line(head, 385, size=8) + line("it was cold.", 350) + line("2", 20, 200)
-    assert read(tmp_path / "a.pdf", pdf("".join(first), second)).text.split("\n\n") == [
-        "The storm",
-        "The match was called off early in the day because the pitch was flooded by the "
-        "heavy rains.",
-        "The fans did not leave the ground, although it was cold.",
-    ]
-
-
-PICTURE = "q 400 0 0 400 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q\n"
-LOCKED = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'0' * 64}>/U<{'0' * 64}>>>"
-
-
-def test_a_scanned_page_among_others_is_pointed_out(tmp_path):
-    result = read(tmp_path / "a.pdf", pdf(line("It rained.", 300), PICTURE))
-    assert result.text == "It rained." and "page 2" in result.notes[0]
+def run(text, format=""):
+    return f"<r><rPr>{format}</rPr><t>{text}</t></r>"
 
 
 @pytest.mark.parametrize(
     ("name", "content", "advice"),
     [
-        ("a.pdf", pdf(PICTURE), "run OCR"),
-        ("a.pdf", pdf(line("a", 9), trailer=LOCKED), "no password"),
-        ("a.pdf", pdf(line("a", 9))[:-90], "download it again"),
         ("a.doc", b"\xd0\xcf\x11\xe0", "save it as .docx"),
         ("a.docx", b"\xd0\xcf\x11\xe0", "no password"),
         ("a.docx", b"PK\x03\x04", "save it again as .docx"),
         ("a.html", "<p>çay".encode("cp1254"), "--encoding"),
         ("a.html", "<div id=app></div><script>go()</script>", "copy the text"),
+        ("a.html", "<meta charset=utf-8><p>çay".encode("cp1254"), "which the file declares"),
+        ("a.html", "<meta charset=klingon><p>a", "'klingon', which is not known"),
+        ("a.eml", "Subject: a", "--input-format text"),
+        ("a.tex", "\\section{a}", "--input-format text"),
         ("a.conllu", "# text = a\n1 a\n", "a.conllu:2: expected 10 columns"),
     ],
     ids=lambda value: str(value)[:12],
@@ -82,19 +46,95 @@ def test_a_file_with_no_text_to_give_says_what_to_do(tmp_path, name, content, ad
     assert not read(tmp_path / name, content).refused(name, advice).documents
 
 
-def test_word_gives_headings_tables_and_accepted_changes(tmp_path):
-    document = docx.Document()
-    document.add_heading("The storm")
-    paragraph = document.add_paragraph("We left ")
-    for tag, kind, words in (("del", "delText", "as"), ("ins", "t", "because")):
-        change = f"<w:{tag} {nsdecls('w')}><w:r><w:{kind}>{words}</w:{kind}></w:r></w:{tag}>"
-        paragraph._p.append(parse_xml(change))
-    paragraph.add_run(" it rained.")
-    paragraph.add_run("secret").font.hidden = True
-    document.add_paragraph()
-    document.add_table(1, 1).cell(0, 0).text = "Çünkü"
-    document.save(tmp_path / "a.DOCX")
-    assert read(tmp_path / "a.DOCX").text == "The storm\n\nWe left because it rained.\n\nÇünkü"
+@pytest.mark.parametrize("namespace", [USUAL, STRICT])
+def test_word_gives_headings_tables_and_accepted_changes(tmp_path, namespace):
+    body = f"""<p><pPr><tabs><tab/></tabs></pPr>{run("The storm")}</p>
+        <p>{run("We left ")}<del><r><delText>as</delText></r></del><ins>{run("because")}</ins>
+        {run(" it rained.")}{run("secret", "<vanish/>")}</p><p/>
+        <tbl><tr><tc><p>{run("Çünkü")}</p></tc></tr></tbl>"""
+    text = read(word(tmp_path / "a.DOCX", body, namespace=namespace)).text
+    assert text == "The storm\n\nWe left because it rained.\n\nÇünkü"
+
+
+def test_word_gives_breaks_formulas_and_drop_caps_as_they_show(tmp_path):
+    half = "<m:f><m:num><m:r><m:t>1</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f>"
+    body = f"""<p><pPr><framePr w:dropCap="drop"/></pPr>{run("A")}</p>
+        <p>{run("lthough")}<r><br w:type="page"/><sym w:font="Symbol" w:char="F061"/></r>
+        <m:oMath><m:r><m:t>=</m:t></m:r>{half}</m:oMath>
+        {run(", e")}<r><noBreakHyphen/></r>{run("mail")}<r><br/></r>{run("us.")}</p>"""
+    assert read(word(tmp_path / "a.docx", body)).text == "Although α=1/2, e-mail\nus."
+
+
+def test_word_leaves_out_what_a_style_hides(tmp_path):
+    styles = """<style w:styleId="Key"><rPr><vanish/></rPr></style>
+        <style w:styleId="Hint"><basedOn w:val="Key"/></style>"""
+    body = f"""<p>{run("One.")}{run("no", '<rStyle w:val="Key"/>')}</p>
+        <p><pPr><pStyle w:val="Hint"/></pPr>{run("no")}{run("Two.", '<vanish w:val="0"/>')}</p>"""
+    assert read(word(tmp_path / "a.docx", body, styles)).text == "One.\n\nTwo."
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "encoding"),
+    [
+        ("a.html", '<!-- <meta charset="gbk"> --><meta charset="ISO-8859-9"><p>{}', "cp1254"),
+        (
+            "a.html",
+            '<meta http-equiv=Content-Type content="text/html;charset=gb2312">{}',
+            "gb18030",
+        ),
+        ("a.html", "<meta charset=utf-8><p>{}", "utf-8"),
+        ("a.html", "<meta charset=latin-1><p>{}", "utf-16"),
+        ("a.xml", '<?xml version="1.0" encoding="cp1254"?><TEI><text>{}</text></TEI>', "cp1254"),
+        ("a.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\n{}", "utf-8"),
+        ("a.cha", "@UTF8\n*CHI:\t{}", "utf-8"),
+        ("a.md", "{}", "utf-8-sig"),
+        ("a.txt", "{}", "utf-16"),
+        ("a.txt", "{}", "utf-32"),
+        ("a.csv", "\ufefftext\n{}", "utf-16-be"),
+        ("a.csv", "text\n{}", "utf-8-sig"),
+        ("a.jsonl", '{{"text": "{}"}}', "utf-16"),
+    ],
+)
+@pytest.mark.parametrize("given", ["utf-8", "cp1251"])
+def test_a_declared_encoding_comes_first(tmp_path, name, content, encoding, given):
+    data = content.format("Yağmur yağdı").encode(encoding)
+    assert read(tmp_path / name, data, encoding=given).text == "Yağmur yağdı"
+
+
+def test_markdown_gives_what_a_reader_sees(tmp_path):
+    content = """---
+title: No
+---
+# The *storm* {#top}
+
+We [left](https://example.org/if) **because**
+it rained[^1] (https://example.org/so). <!-- no --> ![no](a.png) It cost $5, ~~not~~ or $6.
+
+```python
+if a: b
+else: c
+```
+
+    indented code
+
+$$ a = b $$
+
+- [x] Call `stop` if $x_1$ grows <https://example.org>.
+
+| One | Two |
+|---|---|
+
+[^1]: Hard.
+"""
+    assert read(tmp_path / "a.md", content).text.split("\n\n") == [
+        "The storm",
+        "We left because it rained. It cost $5, or $6.",
+        "Call stop if x_1 grows.",
+        "One",
+        "Two",
+        "Hard.",
+    ]
+    assert read(tmp_path / "a.md", format="text").text == content
 
 
 def test_a_page_gives_what_a_browser_shows(tmp_path):

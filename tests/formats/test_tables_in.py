@@ -1,6 +1,8 @@
 import datetime
 import gzip
 import json
+import zipfile
+from pathlib import Path
 
 import openpyxl
 import pyarrow
@@ -75,6 +77,57 @@ def test_cells_are_read_as_excel_shows_them(tmp_path):
     read(path).refused("a.xlsx:2", "formula with no result")
 
 
+def test_ids_errors_formulas_and_escapes_in_a_workbook(tmp_path):
+    path = tmp_path / "a.xlsx"
+    rows = [
+        [None, "id", "text", "n"],
+        [None, 1.1, "#N/A", "=1+1"],
+        [None, 1.1, "_x005F_x000D_", 2.5],
+    ]
+    book = workbook(path, Essays=rows)
+    book.active["B2"].number_format = book.active["D3"].number_format = "0.00"
+    book.save(path)
+    assert read(path).rows == [("1.10", "", {"n": ""}), ("1.1", "_x000D_", {"n": 2.5})]
+    book.active["XFD1048576"] = "stray"
+    book.save(path)
+    read(path).refused("50,000,000 cells")
+
+
+def test_a_strict_workbook(tmp_path):
+    book = workbook(tmp_path / "a.xlsx", Essays=[["id", "text"], [7, "a"]])
+    book.active["A2"].number_format = "000"
+    book.save(tmp_path / "a.xlsx")
+    usual, strict = b"schemas.openxmlformats.org/%s/2006", b"purl.oclc.org/ooxml/%s"
+    with (
+        zipfile.ZipFile(tmp_path / "a.xlsx") as old,
+        zipfile.ZipFile(tmp_path / "b.xlsx", "w") as new,
+    ):
+        for name in old.namelist():
+            part = old.read(name)
+            for kind in (b"spreadsheetml", b"officeDocument"):
+                part = part.replace(usual % kind, strict % kind)
+            new.writestr(name, part)
+    assert read(tmp_path / "b.xlsx").rows == [("007", "a", {})]
+
+
+@pytest.mark.parametrize("name", ["essays.xls", "essays.ods"])
+def test_other_kinds_of_workbook(name):
+    assert read(Path(__file__).parent / "workbooks" / name).rows == ROWS
+
+
+def test_further_header_rows_are_no_documents(tmp_path):
+    rows = [["id", "text", "Before", None, "After"], [None, None, *"abac"], [1, "x", 2, 3, 4, 5]]
+    expected = [("1", "x", {"Before a": 2, "b": 3, "After a": 4, "c": 5})]
+    book = workbook(tmp_path / "unmerged.xlsx", Essays=rows)
+    for cells in ("A1:A2", "B1:B2", "C1:D1", "E1:F1"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "merged.xlsx")
+    assert read(tmp_path / "merged.xlsx").rows == read(tmp_path / "unmerged.xlsx").rows == expected
+    survey = 'Q1,text\nYour level,Why?\n"{""ImportId"":""1""}","{""ImportId"":""2""}"\nB1,x\n'
+    assert [row[1:] for row in read(tmp_path / "a.csv", survey).rows] == [("x", {"Q1": "B1"})]
+    assert len(read(tmp_path / "a.csv", "id,text,\n1,,absent\n2,text,\n").rows) == 2
+
+
 def test_parquet_values_become_json(tmp_path):
     more = {"day": datetime.date(2024, 2, 1), "x": float("nan"), "tags": ["a"]}
     table = pyarrow.Table.from_pylist([{"id": 1, "text": None, **more}])
@@ -106,7 +159,8 @@ def test_quotes_in_a_table_that_has_no_quoting(tmp_path):
         ("a.csv", "no;essay\n1;a, b, c\n", "its columns are no, essay", []),
         ("a.csv", "Title\nno;essay\n1;a\n", "its columns are no, essay", []),
         ("a.csv", "text\nçay\n".encode("cp1254"), "--encoding", []),
-        ("a.tsv", "id\ttext\n".encode("utf-16"), "--encoding", []),
+        ("a.csv", b"text\nit\x92s\nok\n", "1 of its 3 lines (none of the file is read)", []),
+        ("a.tsv", "id\ttext\n".encode("utf-16-le"), "--encoding", []),
         ("a.csv.gz", gzip.compress(CSV.encode(), mtime=0)[:-9], "damaged", []),
         ("a.json", '{\n "data": [{"text": "a"}]\n}', "its columns are data", []),
         ("a.json", '[\n{"text": "a"},\n]', "a.json:3: not valid JSON", []),
@@ -115,7 +169,7 @@ def test_quotes_in_a_table_that_has_no_quoting(tmp_path):
         ("a.jsonl", '{"text":"a"}\n{"text":"b\0"}\n{"text":"c"}\n', "a.jsonl:2", ["a", "c"]),
         ("a.xlsx", CSV, "save it again as .xlsx", []),
         ("a.parquet", CSV, "damaged", []),
-        ("a.xls", b"\xd0\xcf\x11\xe0", "save it as .xlsx", []),
+        ("a.xls", b"\xd0\xcf\x11\xe0", "save it again as .xlsx", []),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -1,1 +1,5 @@
-"""The text of Word, PDF, HTML and CoNLL-U files, with paragraphs and headings kept apart."""
+"""The text of documents and transcripts, with paragraphs, headings and speakers kept apart.
+
+A module for a kind of file has `read_paragraphs` if the file is one document, and otherwise
+`read_documents`.
+"""

@@ -20,7 +20,8 @@ _NEW_DOCUMENT = ("newdoc", "newdoc id", "newdoc_id")
 _META = "meta::"
 
 
-def read_documents(request: Request, label: str) -> Iterator[Document]:
+def read_documents(request: Request) -> Iterator[Document]:
+    label = request.label
     document, parts, length = Document(label, ""), list[str](), 0
     for number, sentence in _sentences(request):
         comments = sentence.metadata

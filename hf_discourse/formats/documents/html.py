@@ -1,14 +1,14 @@
 """The text of a web page, as a browser would show it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
+from typing import NamedTuple
 
 from lxml import etree
 
 from hf_discourse.errors import DiscourseError, error_at
+from hf_discourse.formats.documents.declared import read_declared, xml_encoding
 from hf_discourse.formats.tables.request import Request
-from hf_discourse.storage.files import BOM
-from hf_discourse.storage.streams import LONGEST_LINE, check_readable, open_text
 
 _BLOCKS = frozenset(
     """address article aside blockquote body button caption center dd details dialog div dl dt
@@ -21,45 +21,66 @@ _UNSHOWN = frozenset(
 )
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
+_CHARSET = re.compile(r"""charset\s*=\s*["']?\s*([\w.:-]+)""", re.IGNORECASE | re.ASCII)
+_HEAD = 1 << 16  # bytes, in which the encoding is declared
 _LINE_BREAK = "\0"  # until the source's own line ends have become spaces
 
 
+class Block(NamedTuple):
+    tag: str
+    text: str
+
+    @property
+    def is_heading(self) -> bool:
+        return self.tag in ("h1", "h2", "h3", "h4", "h5", "h6")
+
+
 def read_paragraphs(request: Request) -> list[str]:
-    with open_text(request.path, request.encoding) as stream:
-        page = stream.read(LONGEST_LINE + 1)
-    if len(page) > LONGEST_LINE:
-        raise DiscourseError(
-            f"{request.name}: is over the limit of {LONGEST_LINE:,} characters a page; split it"
-        )
-    check_readable(page, request.name, 1, request.encoding)
-    reader = _Reader()
-    parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True, no_network=True)
-    # A browser also shows what follows the closing tags, where lxml would stop.
-    page = re.sub(r"(?i)</(body|html)\s*>", "", page.removeprefix(BOM))
-    etree.fromstring(f"{page} ".encode(), parser)
-    for error in parser.error_log.filter_from_fatals():
-        raise error_at(request.name, error.line, "cannot be read as HTML; save it as plain text")
-    if not reader.paragraphs and "<script" in page.lower():
+    page = read_declared(request, _charset)
+    blocks = blocks_of(page, request)
+    if not blocks and "<script" in page.lower():
         raise DiscourseError(
             f"{request.name}: has no text until its scripts run; copy the text from a browser"
         )
-    return reader.paragraphs
+    return [block.text for block in blocks]
+
+
+def blocks_of(page: str, request: Request, unshown: Set[str] = frozenset()) -> list[Block]:
+    reader = _Reader(_UNSHOWN | unshown)
+    parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True, no_network=True)
+    # A browser also shows what follows the closing tags, where lxml would stop.
+    page = re.sub(r"(?i)</(body|html)\s*>", "", page)
+    etree.fromstring(f"{page} ".encode(), parser)
+    for error in parser.error_log.filter_from_fatals():
+        raise error_at(request.name, error.line, "cannot be read as HTML; save it as plain text")
+    return reader.blocks
+
+
+def _charset(data: bytes) -> bytes | None:
+    head = etree.fromstring(data[:_HEAD] + b"<p>", etree.HTMLParser(encoding="iso-8859-1"))
+    for meta in () if head is None else head.iter("meta"):
+        is_type = meta.get("http-equiv", "").lower() == "content-type"
+        stated = meta.get("content", "") if is_type else f"charset={meta.get('charset', '')}"
+        if found := _CHARSET.search(stated):
+            return found[1].encode()
+    return xml_encoding(data)
 
 
 class _Reader:
     """Receives the parser's events."""
 
-    def __init__(self) -> None:
-        self.paragraphs: list[str] = []
+    def __init__(self, unshown: Set[str]) -> None:
+        self.blocks: list[Block] = []
+        self._unshown = unshown
         self._parts: list[str] = []
         self._open: list[tuple[bool, bool]] = [(False, False)]  # hidden; preformatted
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         hidden, preformatted = self._open[-1]
-        hidden |= tag in _UNSHOWN or "hidden" in attributes
+        hidden |= tag in self._unshown or "hidden" in attributes
         hidden |= bool(_HIDING_STYLE.search(attributes.get("style", "")))
         self._open.append((hidden, preformatted or tag == "pre"))
-        if not hidden and tag in _BLOCKS:
+        if tag in _BLOCKS and (not hidden or tag in self._unshown):
             self.close()
         elif not hidden and tag == "br":
             self._parts.append(_LINE_BREAK)
@@ -67,15 +88,15 @@ class _Reader:
     def end(self, tag: str) -> None:
         hidden, _ = self._open.pop()
         if not hidden and tag in _BLOCKS:
-            self.close()
+            self.close(tag)
 
     def data(self, text: str) -> None:
         hidden, preformatted = self._open[-1]
         if not hidden:
             self._parts.append(text.replace("\n", _LINE_BREAK) if preformatted else text)
 
-    def close(self) -> None:
+    def close(self, tag: str = "") -> None:
         lines = _SPACES.sub(" ", "".join(self._parts)).split(_LINE_BREAK)
         if paragraph := "\n".join(line.strip() for line in lines).strip():
-            self.paragraphs.append(paragraph)
+            self.blocks.append(Block(tag, paragraph))
         self._parts = []

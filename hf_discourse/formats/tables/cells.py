@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+EXACT_DIGITS = 15  # that a spreadsheet keeps of a number
 _COLOUR_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Valid inside JSON strings, but many line readers break at them.

@@ -2,20 +2,20 @@
 
 import csv
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import TextIO
 
 from hf_discourse.core.document import LONGEST_TEXT
-from hf_discourse.errors import error_at
+from hf_discourse.errors import DiscourseError, error_at
 from hf_discourse.formats.tables import grid
 from hf_discourse.formats.tables.cells import sheet_text
 from hf_discourse.formats.tables.grid import Line
 from hf_discourse.formats.tables.request import Request, Rows
 from hf_discourse.storage.files import BOM
-from hf_discourse.storage.streams import check_readable, numbered_lines, open_text
+from hf_discourse.storage.streams import UNREADABLE, check_readable, numbered_lines, open_text
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\ud800"  # which no readable line holds
@@ -29,16 +29,21 @@ def read_rows(request: Request, usual: str) -> Rows:
     with open_text(request.path, request.encoding) as stream:
         lines = _readable(stream, request)
         head, size = [], 0
-        for line in islice(lines, _HEAD_LINES):
-            head.append(line)
-            if (size := size + len(line[1])) > _HEAD_CHARACTERS:
-                break
+        try:
+            for line in islice(lines, _HEAD_LINES):
+                head.append(line)
+                if (size := size + len(line[1])) > _HEAD_CHARACTERS:
+                    break
+        except DiscourseError as error:
+            raise DiscourseError(f"{error} (none of the file is read)") from None
         if not (layout := _layout([text for _, text in head], request, usual)):
             return
         separator, header = layout
         body = chain(head[header[0] - 1 :], lines)
         rows = _records(body, separator, header[1], request)
-        yield from grid.name_cells((header[0], next(rows)[1]), rows, request)
+        yield from grid.name_cells(
+            *grid.whole_header((header[0], next(rows)[1]), rows, request), request
+        )
 
 
 def write_rows(
@@ -64,10 +69,17 @@ def _inert(text: str) -> str:
 
 
 def _readable(stream: TextIO, request: Request) -> Iterator[tuple[int, str]]:
-    for number, line in numbered_lines(stream, request.name):
+    lines = numbered_lines(stream, request.name)
+    for number, line in lines:
         # A stray NUL spoils its own row only. UTF-16 has one in its very first line.
         checked = line if number == 1 else line.replace("\0", "")
-        check_readable(checked, request.name, number, request.encoding)
+        try:
+            check_readable(checked, request.name, number, stream.encoding)
+        except DiscourseError as error:
+            # One such line is a slip to mend, and many are another encoding.
+            later = Counter(bool(UNREADABLE.search(text)) for _, text in lines)
+            share = f"{1 + later[True]:,} of its {number + later.total():,} lines"
+            raise DiscourseError(f"{error}; the fault is in {share}") from None
         yield number, line
 
 

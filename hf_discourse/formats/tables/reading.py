@@ -8,12 +8,13 @@ from hf_discourse.formats.tables import delimited, json_rows
 from hf_discourse.formats.tables.request import Request, Rows, stop
 from hf_discourse.storage.streams import format_suffix
 
+READ_ONLY_SUFFIXES = (".xlsm", ".xlsb", ".xls", ".ods")
 TABLE_SUFFIXES = {
     ".csv": "csv",
     ".tsv": "tsv",
     ".tab": "tsv",
     ".xlsx": "xlsx",
-    ".xlsm": "xlsx",
+    **dict.fromkeys(READ_ONLY_SUFFIXES, "xlsx"),
     ".parquet": "parquet",
     ".json": "jsonl",
     ".jsonl": "jsonl",
@@ -44,9 +45,9 @@ def read_table(
 
 def read_rows(request: Request, kind: str) -> Rows:
     if kind == "xlsx":
-        from hf_discourse.formats.tables import excel
+        from hf_discourse.formats.tables import workbooks
 
-        return excel.read_rows(request)
+        return workbooks.read_rows(request)
     if kind == "parquet":
         from hf_discourse.formats.tables import parquet
 

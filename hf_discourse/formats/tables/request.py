@@ -1,4 +1,4 @@
-"""What the reader of a table is asked for, and where it reports."""
+"""What the reader of a file is asked for, and where it reports."""
 
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,6 +15,10 @@ _MOST_LISTED, _LONGEST_LISTED = 40, 40
 
 class NoColumnError(DiscourseError):
     """The table lacks a column that was asked for."""
+
+
+class NoProseError(DiscourseError):
+    """The file is sound, but of a kind that holds no text to parse. In a folder it is skipped."""
 
 
 def stop(error: DiscourseError) -> None:
@@ -35,6 +39,11 @@ class Request:
     def name(self) -> str:
         return source_name(self.path)
 
+    @property
+    def label(self) -> str:
+        """The name, as the id of a record."""
+        return spelt(self.name)
+
     def respell(self, names: Iterable[str]) -> list[str]:
         """A name that differs from a wanted column only in case or spaces becomes that column."""
         names = list(names)
@@ -52,6 +61,11 @@ class Request:
             f"{place or self.name}: has no column {missing}; its columns are {listed(names)}"
             + f"; {self.hint}" * bool(self.hint)
         )
+
+
+def spelt(name: str) -> str:
+    """A file's name need not be UTF-8, but a record must."""
+    return name.encode(errors="backslashreplace").decode()
 
 
 def listed(names: Sequence[str]) -> str:

@@ -11,7 +11,7 @@ from typing import Any, TextIO
 from hf_discourse.errors import DiscourseError
 from hf_discourse.formats.tables import delimited
 from hf_discourse.formats.tables.cells import flat, json_line, plain
-from hf_discourse.formats.tables.reading import TABLE_SUFFIXES
+from hf_discourse.formats.tables.reading import READ_ONLY_SUFFIXES, TABLE_SUFFIXES
 from hf_discourse.storage.files import open_staged, staged_file
 from hf_discourse.storage.streams import format_suffix, is_gzipped
 
@@ -24,7 +24,7 @@ def table_kind(target: Path) -> str:
     """The kind that the suffix names. Call it before long work, as it refuses any other."""
     suffix = format_suffix(target)
     kind = TABLE_SUFFIXES.get(suffix)
-    if not kind or suffix == ".xlsm" or (kind in BINARY_KINDS and is_gzipped(target)):
+    if not kind or suffix in READ_ONLY_SUFFIXES or (kind in BINARY_KINDS and is_gzipped(target)):
         raise DiscourseError(f"{target}: expected a .csv, .tsv, .xlsx, .parquet or .jsonl file")
     return kind
 
