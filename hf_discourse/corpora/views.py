@@ -12,7 +12,6 @@ from datasets import ClassLabel, Dataset, DatasetDict, Features, List, Value
 from hf_discourse.core.document import TYPES, Document, Relation, signal_type
 from hf_discourse.core.senses import LEVEL1, LEVEL2, level1, to_level3
 from hf_discourse.core.spans import WORD, Span, Spans
-from hf_discourse.corpora.corpus import Splits
 from hf_discourse.errors import DiscourseError
 from hf_discourse.storage.model_settings import BEGIN_TAG, TAGS
 from hf_discourse.text.sentences import sentence_starts
@@ -67,7 +66,7 @@ def _connective_rows(document: Document) -> Iterator[Row]:
     unwrapped = regex.sub(
         r"\n\s*", lambda m: " " + m[0][1:] if m[0].count("\n") == 1 else m[0], text
     )
-    found = sentence_starts(unwrapped, mended=False)  # so that rows stay as they were released
+    found = sentence_starts(unwrapped)
     within = {offset for start, end, _ in tagged for offset in range(start + 1, end)}
     starts = [start for start in found if start not in within]
     sentences = groupby(tokens, key=lambda token: bisect_right(starts, token[0]))
@@ -145,7 +144,7 @@ VIEWS: dict[str, tuple[Callable[[Document], Iterator[Row]], Features]] = {
 }
 
 
-def to_datasets(splits: Splits, view: str) -> DatasetDict:
+def to_datasets(splits: dict[str, list[Document]], view: str) -> DatasetDict:
     """Splits under the Hub's names, less those for which the view has no rows."""
     if view not in VIEWS:
         raise DiscourseError(f"unknown view {view!r}; expected one of {', '.join(VIEWS)}")

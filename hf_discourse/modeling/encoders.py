@@ -17,7 +17,7 @@ from transformers.utils import logging
 from hf_discourse.errors import DiscourseError, first_line
 from hf_discourse.storage.fetching import find_encoder, has_tokenizer
 from hf_discourse.storage.model_settings import TAGS
-from hf_discourse.text.pieces import isolate_han
+from hf_discourse.text.pieces import part_unspaced_words
 
 _LONGEST_INPUT = 512
 
@@ -35,13 +35,19 @@ def quiet_transformers() -> Iterator[None]:
         logging.set_tqdm_hook(hook)
 
 
+def longest_input(config: Any) -> int:
+    """In pieces. RoBERTa counts positions from after its padding id."""
+    unused = config.pad_token_id + 1 if "roberta" in config.model_type else 0
+    return min(getattr(config, "max_position_embeddings", _LONGEST_INPUT) - unused, _LONGEST_INPUT)
+
+
 def load_encoder(
     name: str, revision: str | None = None, layers: int | None = None
 ) -> tuple[Any, Any]:
     """A pretrained encoder, or its lowest `layers`, under a new tagger; and its tokenizer."""
     folder = find_encoder(name, revision)
     stock, tokenizer = load_stock(folder, new_tagger=True, layers=layers)
-    isolate_han(tokenizer.backend_tokenizer)
+    part_unspaced_words(tokenizer.backend_tokenizer)
     special = {key: str(token) for key, token in tokenizer.special_tokens_map.items()}
     special.setdefault("pad_token", tokenizer.eos_token)
     # The encoder's own tokenizer class would drop the Han rule when it is loaded again.

@@ -7,8 +7,8 @@ import torch
 from hf_discourse import DiscourseError, Document
 from hf_discourse.core.document import LONGEST_TEXT
 from hf_discourse.core.spans import overlap
-from hf_discourse.modeling.runnable import Read
 from hf_discourse.parsing.decoding import find_connectives
+from hf_discourse.runtime.runnable import Read
 from hf_discourse.storage.model_settings import Decoding
 from hf_discourse.text.pieces import Cue
 
@@ -91,5 +91,5 @@ def test_fragments_of_a_word_are_widened_on_request(parser, whole_words, expecte
     tags = 50.0 * torch.eye(5)[None, [0, 1, 0, 1, 0]]
     read = Read(cues.numpy(), torch.ones(1, 5).numpy() > 0, {"tags": tags.numpy()}, None)
     own = {"decoding": Decoding(whole_words=whole_words), "tagger": "linear"}
-    drafts = find_connectives(read, parser._model.settings.model_copy(update=own))
+    drafts = find_connectives(read, parser.engine.model.settings.model_copy(update=own))
     assert [draft.anchor[0] for draft in drafts] == expected

@@ -34,10 +34,10 @@ def test_reusing_frozen_layers_gives_the_same_states_without_running_them(encode
     model, calls = trainer.objective.model, []
     batch = collate(model, [trainer.mixture[index] for index in range(6)])
     ids, mask = batch["input_ids"], batch["attention_mask"]
-    plain = model.run_encoder(ids, mask)
+    plain = model.run_encoder(ids, mask)[0]
     model.encode(ids.flip(0), mask.flip(0))
     model.stock.base_model.encoder.layer[0].register_forward_hook(lambda *_: calls.append(1))
-    assert torch.allclose(model.encode(ids, mask)[mask.bool()], plain[mask.bool()], atol=1e-5)
+    assert torch.allclose(model.encode(ids, mask)[0][mask.bool()], plain[mask.bool()], atol=1e-5)
     assert not calls
 
 
@@ -47,7 +47,7 @@ def test_patience_stops_a_run_and_it_stays_stopped(encoder, tmp_path, monkeypatc
     def headline_of(_):
         return {"connectives": next(scores)}
 
-    monkeypatch.setattr("hf_discourse.training.trainer.headline", headline_of)
+    monkeypatch.setattr("hf_discourse.training.metric.headline", headline_of)
     corpora = [own_corpus(tmp_path / "a", GOLD[:1], [replace(GOLD[1], id="dev")])]
     steps = {"eval_strategy": "steps", "save_strategy": "steps", "eval_steps": 1, "max_steps": 9}
     recipe = recipe_of(encoder, tmp_path, unit="sentence", corpora=corpora, patience=2, **steps)
@@ -102,7 +102,7 @@ def test_losses_and_corpora_are_logged_apart_and_the_best_step_is_kept(
     encoder, tmp_path, monkeypatch
 ):
     scores = iter([0.2, 0.9, 0.1])
-    monkeypatch.setattr("hf_discourse.training.trainer.headline", lambda _: {"type": next(scores)})
+    monkeypatch.setattr("hf_discourse.training.metric.headline", lambda _: {"type": next(scores)})
     folder = train_tiny(encoder, tmp_path / "run", **STEPWISE, max_steps=10)
     record = json.loads((folder / "metrics.json").read_text())["training"]
     logged = {key for entry in record["log"] for key in entry}
@@ -147,3 +147,14 @@ def test_another_runs_folder_is_refused(encoder, tmp_path):
         train_tiny(encoder, folder, **corpus)
     with pytest.raises(DiscourseError, match="not from this run"):
         train_tiny(encoder, tmp_path / "mine")
+
+
+def test_the_last_saved_steps_are_averaged(encoder, tmp_path):
+    options = {"save_strategy": "steps", "save_steps": 2, "average_last": 2}
+    folder = train_tiny(encoder, tmp_path / "run", **options)
+    fourth, sixth = (
+        load_file(folder / f"checkpoint-{step}" / "learned.safetensors")["model.heads.site.weight"]
+        for step in (4, 6)
+    )
+    kept = load_file(folder / "discourse_heads.safetensors")["site.weight"]
+    assert not fourth.equal(sixth) and kept.allclose((fourth + sixth) / 2)

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator
 from matplotlib.transforms import Bbox
 
-from hf_discourse.formats.figures import svg_figure, xml_safe
+from hf_discourse.formats.figures import drawn_figure, xml_safe
 from hf_discourse.research.analysis.connectives import FACTORS, Connective, Group
 from hf_discourse.research.analysis.curves import Curves
 
@@ -24,7 +24,7 @@ Dots = dict[tuple[float, float], list[Connective]]
 
 def scatter(path: Path, groups: Sequence[Group], factor: str) -> None:
     """F1 against a factor. The last group holds the members of all the others."""
-    with svg_figure(path, 7, 4) as figure:
+    with drawn_figure(path, 7, 4) as figure:
         axes = figure.subplots()
         for index, group in enumerate(groups[:-1] or groups):
             dots = _dots(group, factor)
@@ -45,7 +45,9 @@ def scatter(path: Path, groups: Sequence[Group], factor: str) -> None:
             axes.set_xlim(-0.4, 2 * max([1, *(x for x, _ in dots)]))
         else:
             axes.set_xlim(*((-5, 110) if factor == FACTORS[1] else (-0.05, 1.1)))
-        unit = dict(zip(FACTORS, ("", ", per cent", ", bits"), strict=True))[factor]
+        unit = dict(zip(FACTORS, (", logarithmic scale", ", per cent", ", bits"), strict=True))[
+            factor
+        ]
         drawn = f"{sum(map(len, dots.values()))} of {len(groups[-1].attested)} connectives"
         axes.set(xlabel=f"{factor} in training{unit} ({drawn})", ylabel="F1", ylim=(-12, 116))
         if len(groups) > 1:
@@ -104,7 +106,7 @@ def confusion(path: Path, labels: Sequence[str], matrix: Sequence[Sequence[int]]
     """Shaded by each count's share of its gold row."""
     counts = np.array(matrix)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    with svg_figure(path, 5.8, 4.4) as figure:
+    with drawn_figure(path, 5.8, 4.4) as figure:
         axes = figure.subplots()
         cells = axes.pcolormesh(100 * shares, cmap="Blues", vmin=0, vmax=100)
         key = figure.colorbar(cells, label="Share of the gold row, per cent")
@@ -121,7 +123,7 @@ def confusion(path: Path, labels: Sequence[str], matrix: Sequence[Sequence[int]]
 
 def boxes(path: Path, within: Sequence[dict[str, Any]], between: Sequence[dict[str, Any]]) -> None:
     """Each type's summaries, as `matplotlib.cbook.boxplot_stats` gives them."""
-    with svg_figure(path, 7, 3.8) as figure:
+    with drawn_figure(path, 7, 3.8) as figure:
         axes = figure.subplots()
         places, handles = np.arange(len(within)), []
         for summaries, shift, colour in ((within, -0.18, "#9ecae1"), (between, 0.18, "white")):
@@ -143,7 +145,7 @@ def boxes(path: Path, within: Sequence[dict[str, Any]], between: Sequence[dict[s
 
 
 def lines(path: Path, curves: Curves, labels: Mapping[str, str]) -> None:
-    with svg_figure(path, 7, 3.8) as figure:
+    with drawn_figure(path, 7, 3.8) as figure:
         axes = figure.subplots()
         for name, points in curves.items():
             axes.plot(*zip(*points, strict=True), marker="o", markersize=4, label=xml_safe(name))

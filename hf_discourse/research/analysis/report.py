@@ -17,11 +17,11 @@ from hf_discourse.evaluation.predictions import Predictions
 from hf_discourse.formats.lexicon import Lexicon
 from hf_discourse.formats.pages.rendering import render_page
 from hf_discourse.formats.tables.delimited import write_rows
-from hf_discourse.modeling.runnable import Runnable
 from hf_discourse.research.analysis import plots, similarity
 from hf_discourse.research.analysis.connectives import FACTORS, group_connectives, score_connectives
 from hf_discourse.research.analysis.curves import Curves
 from hf_discourse.research.analysis.mistakes import KINDS, Mistake, error_lists, find_mistakes
+from hf_discourse.runtime.runnable import Runnable
 from hf_discourse.storage.files import open_staged, write_text
 from hf_discourse.storage.model_settings import LABEL_HEADS
 
@@ -188,7 +188,7 @@ class Report:
 def _error_row(m: Mistake) -> list[Any]:
     context = m.context()
     plain = "".join(text for text, _ in context)
-    marked = "".join(f"⟦{text}⟧" if mark == "connective" else text for text, mark in context)
+    marked = "".join(f"⟦{text}⟧" if "connective" in marks else text for text, marks in context)
     spans = (" … ".join(m.phrases), m.quote("arg1"), m.quote("arg2"))
     return [m.kind, m.document.id, *m.extent, m.gold, m.predicted, plain, *spans, marked]
 
