@@ -270,6 +270,23 @@ def context_table(corpora: dict[str, Any]) -> str:
     return markdown(["Corpus", "Relations", "Count", "`label`", "`relabel`", "Gap"], lines)
 
 
+def pdf_table(files: list[dict[str, Any]]) -> str:
+    def cell(program: str, language: str) -> str:
+        own = [file for file in files if file["file"].startswith(f"{program}-{language}-")]
+        return "{} of {}".format(*(sum(f[key] for f in own) for key in ("whole", "paragraphs")))
+
+    lines = (
+        [program, *(cell(program.lower(), code) for code in MAIN_LANGUAGES)]
+        for program in ("Chromium", "LibreOffice", "pdfLaTeX")
+    )
+    return markdown(["Paragraphs that are whole", *MAIN_LANGUAGES.values()], lines)
+
+
+def pdf_time_table(seconds: dict[str, float]) -> str:
+    lines = ([pages, f"{time:.1f}"] for pages, time in seconds.items())
+    return markdown(["Pages of two columns", "Seconds on one core"], lines)
+
+
 def agreement_table(rows: dict[str, dict[str, Any]]) -> str:
     lines = ([name, *map(str, row.values())] for name, row in rows.items())
     return markdown(["Reading", "Relations", "Connective F1", "Whole-relation F1"], lines)
@@ -326,6 +343,8 @@ _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
     "bank splits": (_AGREEMENT, None, lambda _: splits_table()),
     "bank sources": (_AGREEMENT, None, lambda _: sources_table()),
     "forgetting": ("results/finetuning.json", "forgetting", change_table),
+    "pdf reading": ("results/pdf_reading.json", "files", pdf_table),
+    "pdf time": ("results/pdf_reading.json", "seconds_by_pages", pdf_time_table),
     "parsing speed": (_BENCHMARK, None, parsing_table),
     "parsing speed with VNNI": ("results/benchmark_vnni.json", None, parsing_table),
     "scaling": (_BENCHMARK, "scaling", scaling_table),

@@ -72,6 +72,11 @@ def test_prose_around_a_speech_is_kept(tmp_path):
     assert turns(read(tmp_path / "a.xml", tei(body))) == expected
 
 
+def test_segments_with_no_punctuation_stay_apart(tmp_path):
+    body = '<u who="a"><seg>we left</seg><seg>so</seg></u><u who="b"><seg>un</seg>fair</u>'
+    assert turns(read(tmp_path / "a.xml", tei(body))) == [("a", "we left so"), ("b", "unfair")]
+
+
 def test_an_entity_is_never_expanded(tmp_path):
     (tmp_path / "other.txt").write_text("elsewhere")
     for value in ('"inside"', f'SYSTEM "{(tmp_path / "other.txt").as_uri()}"'):
@@ -149,6 +154,18 @@ def test_a_markdown_transcript_gives_turns(tmp_path, turn):
     said = [("Ann Ak", "We left."), ("Bo", "Why?"), ("Ann Ak", "It rained.\n\nSo we did.")]
     result = read(tmp_path / "a.md", "# A talk\n\n" + "".join(turn.format(*each) for each in said))
     assert turns(result) == said and result.rows[0][2]["title"] == "A talk"
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("**因为下雨，**所以\n我们走了。", "因为下雨，所以我们走了。"),
+        ("::: {.note}\nMind.\n:::\n\n!!! tip\n    So do.", "Mind.\n\nTip\n\nSo do."),
+        ("If $\\mathbf{x} \\leq \\alpha$, stop:\n$$\n\\text{else}\n$$", "If x ≤ α, stop:"),
+    ],
+)
+def test_markdown_loses_the_markup_of_its_dialects(tmp_path, content, expected):
+    assert read(tmp_path / "a.md", content).text == expected
 
 
 def test_labels_in_other_markdown_are_no_speakers(tmp_path):

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from html import escape
+from html.entities import html5
 from typing import Any
 
 from markdown_it import MarkdownIt
+from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.tasklists import tasklists_plugin
@@ -14,7 +16,7 @@ from mdit_py_plugins.tasklists import tasklists_plugin
 from hf_discourse.core.document import Document
 from hf_discourse.formats.documents.declared import read_declared
 from hf_discourse.formats.documents.html import Block, blocks_of
-from hf_discourse.formats.documents.turns import NAMED, Turn, by_speaker, turn_documents
+from hf_discourse.formats.documents.turns import NAMED, WIDE, Turn, by_speaker, turn_documents
 from hf_discourse.formats.tables.request import Request
 
 _FRONT_MATTER = re.compile(
@@ -26,16 +28,23 @@ _ADDRESS = re.compile(
     re.ASCII,
 )
 _TEMPLATE = re.compile(r"\{%[^{}]*%\}|\{[:#][^{}]*\}")  # Jekyll's tags, and a heading's anchor
-_LEFT_OUT = ("math_block", "math_block_label", "footnote_ref", "footnote_anchor")
+_FENCE = re.compile(r"^ *:{3,}.*", re.M)  # around a box, in Pandoc, Quarto and Docusaurus
+_TEX = re.compile(r"\\(?:left|right|[A-Za-z]+(?=\{)|([A-Za-z]+)|[,;! ]|)|[{}]")
+# CommonMark does not see bold type that ends in punctuation and has a letter right after it.
+_BOLD = re.compile(r"\*\*(\S[^*\n]*)\*\*")
+_LEFT_OUT = (
+    *("math_block", "math_block_label", "math_inline_double"),
+    *("footnote_ref", "footnote_anchor"),
+)
 _LONGEST_NAME = 40
 
 
 def read_documents(request: Request) -> Iterator[Document]:
-    page = _as_html(_FRONT_MATTER.sub("", read_declared(request)))
+    page = _as_html(_FENCE.sub("", _FRONT_MATTER.sub("", read_declared(request))))
     blocks = [
         Block(block.tag, text)
         for block in blocks_of(page, request, unshown={"pre", "s", "del"})
-        if (text := _ADDRESS.sub("", _TEMPLATE.sub("", block.text)).strip())
+        if (text := _prose(block.text))
     ]
     if turns := _turns(blocks):
         request.note(f"{request.name}: is read as a transcript, with a document for each turn")
@@ -43,10 +52,14 @@ def read_documents(request: Request) -> Iterator[Document]:
     yield from turn_documents(turns or [whole], request)
 
 
+def _prose(text: str) -> str:
+    return _ADDRESS.sub("", _TEMPLATE.sub("", _BOLD.sub(r"\1", text))).strip()
+
+
 def _as_html(text: str) -> str:
     markdown = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
-    markdown.use(footnote_plugin).use(tasklists_plugin)
-    markdown.use(dollarmath_plugin, allow_space=False, allow_digits=False)
+    markdown.use(footnote_plugin).use(tasklists_plugin).use(admon_plugin)
+    markdown.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
 
     def html_block(_: Any, tokens: Any, index: int, *rest: Any) -> str:
         content = tokens[index].content
@@ -54,9 +67,27 @@ def _as_html(text: str) -> str:
 
     for rule in _LEFT_OUT:
         markdown.add_render_rule(rule, lambda *_: "")
-    markdown.add_render_rule("math_inline", lambda _, tokens, i, *rest: escape(tokens[i].content))
+    markdown.add_render_rule("math_inline", lambda _, tokens, i, *rest: _formula(tokens[i].content))
+    markdown.add_render_rule("softbreak", _line_end)
     markdown.add_render_rule("html_block", html_block)
     return markdown.render(text)
+
+
+def _formula(source: str) -> str:
+    """Without TeX's markup. HTML has the same names for Greek letters and most signs."""
+
+    def shown(command: re.Match[str]) -> str:
+        sign = html5.get(f"{command[1]};", "")
+        return sign if sign >= "Α" or sign in ("×", "±") else command[1] or ""
+
+    return escape(_TEX.sub(shown, source))
+
+
+def _line_end(_: Any, tokens: Any, index: int, *rest: Any) -> str:
+    """Chinese is wrapped where it has no space."""
+    before = tokens[index - 1].content
+    after = "".join(token.content for token in tokens[index + 1 : index + 3])
+    return "" if WIDE.match(before[-1:]) and WIDE.match(after) else "\n"
 
 
 def _turns(blocks: list[Block]) -> list[Turn]:

@@ -84,6 +84,7 @@ def _parts(parent: Any, unshown: frozenset[str]) -> Iterator[str]:
     # Words that are packed with no spaces anywhere need some.
     words = [child for child in children if local_name(child) == "w"]
     is_packed = len(words) > 1 and not any(map(str.isspace, "".join(parent.itertext())))
+    has_own_text = any(text.strip() for text in parent.xpath("text()"))
     for child in children:
         name, join = local_name(child), child.get("join")
         if name in ("lb", "pb", "cb"):
@@ -94,8 +95,9 @@ def _parts(parent: Any, unshown: frozenset[str]) -> Iterator[str]:
             yield " "
         elif name and name not in unshown:
             # ParlaMint's paragraphs are the segments of an utterance.
-            is_block = name in _BLOCKS or (name == "seg" and _is_paragraph(child))
-            edge = _PARAGRAPH if is_block else " " * (name in ("s", "l"))
+            is_part = name == "seg" and local_name(parent) == "u" and not has_own_text
+            is_block = name in _BLOCKS or (is_part and _ends_sentence(child))
+            edge = _PARAGRAPH if is_block else " " * (is_part or name in ("s", "l"))
             yield edge + " " * (is_packed and name == "w") + _JOIN * (join in ("left", "both"))
             inner = "".join(_parts(child, unshown))
             yield inner.strip() if len(child) and name == "w" else inner
@@ -103,7 +105,6 @@ def _parts(parent: Any, unshown: frozenset[str]) -> Iterator[str]:
         yield child.tail or ""
 
 
-def _is_paragraph(segment: Any) -> bool:
+def _ends_sentence(segment: Any) -> bool:
     """Elsewhere a segment is a phrase or a clause, which does not end a sentence."""
-    is_ended = "".join(segment.itertext()).rstrip().endswith(tuple('.!?…:。！？”")»'))
-    return is_ended and local_name(segment.getparent()) == "u" and not (segment.tail or "").strip()
+    return "".join(segment.itertext()).rstrip().endswith(tuple('.!?…:。！？”")»'))
