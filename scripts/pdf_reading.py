@@ -14,7 +14,6 @@ import subprocess
 import time
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from html import escape
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
@@ -27,7 +26,7 @@ from hf_discourse.formats.tables.request import Request
 from hf_discourse.storage.files import write_json
 
 LABELS = Path(__file__).parents[1] / "hf_discourse/corpora/bank/labels"
-HEAD, PARAGRAPHS = "Notes on Everyday Prose", 40
+HEAD, PARAGRAPHS, SECTION = "Notes on Everyday Prose", 40, 8
 # Sentences that all three programs can set with no markup.
 PLAIN = {
     "en": r"[A-Z][A-Za-z0-9 ,.;:?’-]+[.?]",
@@ -55,7 +54,7 @@ LAYOUTS = {
 
 
 def known_text(language: str, seed: str) -> list[str]:
-    """A title, then paragraphs of the bank's own short texts."""
+    """A title, then paragraphs of the bank's own short texts, under a heading now and then."""
     files = sorted((LABELS / f"bank-{language}").glob("*-written-*.jsonl"))
     lines = (line for file in files for line in file.read_text("utf-8").splitlines())
     texts = sorted({json.loads(line)["text"].replace("'", "’") for line in lines})
@@ -66,7 +65,18 @@ def known_text(language: str, seed: str) -> list[str]:
     chance.shuffle(texts)
     title = {"en": "What Happened Next", "tr": "Sonra Neler Oldu", "zh": "后来的事情"}[language]
     sizes = [chance.randint(1, 12) for _ in range(PARAGRAPHS)]
-    return [title, *(gap.join(texts.pop() for _ in range(size)) for size in sizes)]
+    text = [title]
+    for number, size in enumerate(sizes):
+        if number % SECTION == 0:
+            words = re.findall(r"[^\W\d]{1,12}", texts.pop())[:3]
+            text.append(f"{number // SECTION + 1} {gap.join(words)}")
+        text.append(gap.join(texts.pop() for _ in range(size)))
+    return text
+
+
+def marked(text: list[str], heading: str, paragraph: str) -> list[str]:
+    """Below the title. Only a heading starts with a digit."""
+    return [(heading if p[0].isdigit() else paragraph).replace("…", p) for p in text[1:]]
 
 
 def html(text: list[str], language: str, layout: Layout) -> str:
@@ -78,13 +88,13 @@ def html(text: list[str], language: str, layout: Layout) -> str:
           "Noto Serif CJK SC"; text-align: {"justify" if layout.justified else "left"} }}
         main {{ columns: {layout.columns}; column-gap: 7mm }}
         p {{ {"margin: 0; text-indent: 2em" * layout.indented} }}
-        </style><h1>{text[0]}</h1><main>{"".join(f"<p>{escape(p)}" for p in text[1:])}</main>"""
+        </style><h1>{text[0]}</h1><main>{"".join(marked(text, "<h3>…</h3>", "<p>…"))}</main>"""
 
 
 def open_document(text: list[str], language: str, layout: Layout) -> str:
     base = "urn:oasis:names:tc:opendocument:xmlns"
     spacing = 'fo:text-indent="8mm"' if layout.indented else 'fo:margin-bottom="8pt"'
-    body = "".join(f'<text:p text:style-name="P">{escape(p)}</text:p>' for p in text[1:])
+    body = "".join(marked(text, *(f'<text:p text:style-name="{s}">…</text:p>' for s in "HP")))
     return f"""<?xml version="1.0" encoding="UTF-8"?>
         <office:document xmlns:office="{base}:office:1.0" xmlns:text="{base}:text:1.0"
           xmlns:style="{base}:style:1.0" xmlns:fo="{base}:xsl-fo-compatible:1.0"
@@ -99,6 +109,9 @@ def open_document(text: list[str], language: str, layout: Layout) -> str:
               style:language-asian="zh" style:country-asian="CN"/></style:style>
           <style:style style:name="T" style:family="paragraph">
             <style:text-properties fo:font-size="20pt" style:font-size-asian="20pt"/></style:style>
+          <style:style style:name="H" style:family="paragraph">
+            <style:paragraph-properties fo:margin-top="12pt" fo:margin-bottom="6pt"/>
+            <style:text-properties fo:font-size="14pt" style:font-size-asian="14pt"/></style:style>
           <text:linenumbering-configuration text:increment="5" text:offset="5mm"
             text:number-lines="{str(layout.double_spaced).lower()}" style:num-format="1"/>
         </office:styles>
@@ -137,7 +150,7 @@ def latex(text: list[str], language: str, layout: Layout) -> str:
         rf"\twocolumn[{title}]" if layout.columns == 2 else title,
         r"\doublespacing\linenumbers" * layout.double_spaced,
         r"\rightskip=0pt plus 3em" * (not layout.justified),
-        *text[1:],
+        *marked(text, r"\subsection*{…}", "…"),
         r"\clearpage\end{CJK*}" * (language == "zh"),
         r"\end{document}",
     ]

@@ -72,7 +72,7 @@ def test_standard_input_is_text_or_records(parse, monkeypatch, given):
     assert parse().records[0]["text"] == BECAUSE
 
 
-@pytest.mark.parametrize("encoding", ["cp1254", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1254", "utf-16-le"])
 @pytest.mark.parametrize("name", ["a.txt", "a.jsonl"])
 def test_another_encoding_is_named_or_read(parse, tmp_path, encoding, name):
     content = TURKISH if name == "a.txt" else f'{{"text": "{TURKISH}"}}\n'

@@ -130,6 +130,15 @@ def test_line_numbers_heads_and_footnotes_stay_out_of_sentences(tmp_path):
     ]
 
 
+def test_headings_on_two_pages_stay_with_their_text(tmp_path):
+    first = line("1 Aims", 360, size=14) + lines("We wanted to see how much it", "rains here.")
+    second = line("2 Ways", 300, size=14) + lines("So we put out a bucket.", top=280)
+    assert read(tmp_path / "a.pdf", pdf(first, second)).text.split("\n\n") == [
+        *("1 Aims", "We wanted to see how much it rains here."),
+        *("2 Ways", "So we put out a bucket."),
+    ]
+
+
 def test_columns_that_are_written_across_are_read_down(tmp_path):
     left = [
         "The match was called off after",

@@ -141,9 +141,14 @@ def _resumed(paragraphs: list[list[_Placed]]) -> list[list[_Placed]]:
     joined: list[list[_Placed]] = []
     long = [paragraph for paragraph in paragraphs if len(paragraph) > 2]
     are_indented = 2 * sum(paragraph[0].indent > 0.8 for paragraph in long) > len(long)
+    sizes = Counter(placed.line.size for paragraph in paragraphs for placed in paragraph)
+    body_size = max(sizes, key=sizes.__getitem__, default=0)
     for paragraph in paragraphs:
         first, between = paragraph[0], 0
-        for earlier in reversed(joined[-_MOST_SET_ASIDE:]):
+        # Or the text between two headings would pass for a footnote.
+        is_title = len(paragraph) < 3 and (first.line.size > 1.06 * body_size or first.line.bold)
+        is_title &= not first.line.text[0].islower()
+        for earlier in reversed([] if is_title else joined[-_MOST_SET_ASIDE:]):
             last = earlier[-1]
             is_float = last.is_in_table or _CAPTION.match(earlier[0].line.text)
             if _is_same_type(last.line, first.line) and not is_float:
