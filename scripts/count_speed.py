@@ -9,7 +9,6 @@ import platform
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle
@@ -43,13 +42,11 @@ def copies(documents: list[Document], relations: int) -> Iterator[Document]:
 
 
 def timed(command: str, folder: Path) -> dict[str, int]:
-    start = time.perf_counter()
     process = subprocess.Popen([sys.executable, "-m", "hf_discourse", *command.split()], cwd=folder)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise DiscourseError(f"{command} failed")
     return {
-        "seconds": round(time.perf_counter() - start),
         "cpu_seconds": round(usage.ru_utime + usage.ru_stime),
         "megabytes": usage.ru_maxrss // (10**6 if sys.platform == "darwin" else 10**3),
     }

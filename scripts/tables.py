@@ -12,6 +12,7 @@ from typing import Any
 import regex
 import typer
 
+import count_tables
 from hf_discourse.core.document import TYPES
 from hf_discourse.corpora.bank.origins import (
     BANK_ORIGINS,
@@ -60,6 +61,7 @@ _GROWTH = {"documents": "Ten times the documents", "length": "One document ten t
 _METRICS = "hf_discourse/bundled/metrics.json"
 _AGREEMENT = "hf_discourse/corpora/bank/labels/agreement.json"
 _BENCHMARK = "results/benchmark.json"
+_FALSE_FINDINGS, _COVERAGE = "results/false_findings.json", "results/corrected_coverage.json"
 _BLOCK = regex.compile(r"(?s)(<!-- table: ([^\n]+?) -->\n).*?(<!-- end -->)")
 
 
@@ -360,6 +362,12 @@ _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
     "forgetting": ("results/finetuning.json", "forgetting", change_table),
     "pdf reading": ("results/pdf_reading.json", "files", pdf_table),
     "pdf time": ("results/pdf_reading.json", "seconds_by_pages", pdf_time_table),
+    "false findings": (_FALSE_FINDINGS, "null", count_tables.false_findings),
+    "doubled rates": (_FALSE_FINDINGS, "doubled", count_tables.doubled),
+    "corrected coverage": (_COVERAGE, "corpora", count_tables.coverage),
+    "corrected tests": (_COVERAGE, "corpora", count_tables.corrected_tests),
+    "cohesion indices": ("results/cohesion_indices.json", None, count_tables.cohesion),
+    "count speed": ("results/count_speed.json", "runs", count_tables.speed),
     "parsing speed": (_BENCHMARK, None, parsing_table),
     "parsing speed with VNNI": ("results/benchmark_vnni.json", None, parsing_table),
     "scaling": (_BENCHMARK, "scaling", scaling_table),

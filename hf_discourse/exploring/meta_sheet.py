@@ -28,6 +28,11 @@ def with_sheet(sources: Sources, path: Path | None, on: str | None) -> tuple[Sou
 class _Joined(Sources):
     sheet: "MetaSheet"
 
+    @property
+    def records_encoding(self) -> str:
+        """A parse is UTF-8, and the sheet's encoding would garble it in silence."""
+        return "utf-8"
+
     def __iter__(self) -> Iterator[Entry]:
         return self.sheet.joined(super().__iter__())
 

@@ -98,6 +98,10 @@ class Sources:
     def title(self) -> str:
         return ", ".join(Path(name).name or name for name in self.names)
 
+    @property
+    def records_encoding(self) -> str:
+        return self.encoding or "utf-8"
+
     def __iter__(self) -> Iterator[Entry]:
         for name in self.names:
             if files := _record_files(name):
@@ -118,7 +122,7 @@ class Sources:
             raise DiscourseError(f"{name} has no {self.split!r} split; leave out --split")
         empty, title = True, source_name(Path(name))
         for file, split in splits.items():
-            for document in stream_documents(file, self.encoding or "utf-8"):
+            for document in stream_documents(file, self.records_encoding):
                 empty = False
                 yield Entry(document, title, split)
         if empty:

@@ -1,5 +1,6 @@
 """Joined sheets, indices of cohesion, figures and the methods paragraph."""
 
+import json
 import random
 import re
 from collections import Counter
@@ -61,6 +62,18 @@ def test_what_does_not_match_is_reported_or_refused(cli, essays, sheet, saved, r
     joined("file,speaker", "e0,s7").refused("sheet.csv:2", "s7", "s0")
     twins = saved(record("a/1.txt", TEXT), record("b/1.txt", TEXT), name="twins.jsonl")
     joined("file,age", "1.txt,9", parsed=twins).refused("a/1.txt", "b/1.txt")
+
+
+def test_a_sheets_encoding_does_not_garble_the_parse(cli, table, record, tmp_path):
+    parsed, sheet = tmp_path / "parsed.jsonl", tmp_path / "sheet.csv"
+    parsed.write_bytes(
+        json.dumps(record("a", "Kaldık [çünkü] yağdı."), ensure_ascii=False).encode()
+    )
+    sheet.write_bytes("id;il\r\na;İzmir\r\n".encode("cp1254"))
+    words = ("count", parsed, "--meta", sheet, "--by", "il")
+    cli(*words).refused("sheet.csv:2", "--encoding")
+    row = table(*words, "--encoding", "cp1254")[1]
+    assert (row["connective"], row["il"]) == ("çünkü", "İzmir")
 
 
 def test_a_concordance_takes_a_sheet_and_records_how_it_was_made(cli, table, essays, sheet):

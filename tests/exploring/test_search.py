@@ -25,6 +25,7 @@ def test_a_line_has_its_context_arguments_and_meta(table, parsed):
             "start": 12,
             "status": "uncorrected prediction",
             "meta.type": "essay",
+            "filters": "type essay.",
         }
     ]
 
