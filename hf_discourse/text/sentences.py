@@ -1,5 +1,6 @@
 """Where sentences begin."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 
 import regex
@@ -22,7 +23,7 @@ _AFTER_ORDINAL = regex.compile(r"(?<=(?<![\w.,:%$€£])(?:[0-9]{1,3}|[IVX]{1,5}
 # English writes no ordinal with a period, so there a number can end a sentence.
 _ENGLISH = regex.compile(r"(?i)\b(?:the|and|of|is|were|we|it|to|that|he|she|they)\b")
 _AFTER_WIDE_STOP = regex.compile(r"(?<=[。！？] ?|。[”」] ?)(?=\w)")
-_UNQUOTED = regex.compile(r"""[^"“”„«»「」『』'‘’]|(?<=\w)['’](?=\w)""")
+_QUOTE = regex.compile(r"""["“”„«»「」『』‘]|['’](?:(?<!\w.)|(?!\w))""")
 _OPENING_QUOTES = regex.compile(r"""(?r)(?:(?<!\S)["'»]+|[“„«「『‘]+|« )$""")
 
 
@@ -50,8 +51,8 @@ def _mended(line: str) -> list[int]:
 
 def _through_quotations(line: str) -> Iterator[int]:
     """The splitter keeps a quotation whole, however many sentences it has, so it is shown none."""
-    kept = [match.start() for match in _UNQUOTED.finditer(line)]
-    for index in _split("".join(line[place] for place in kept))[1:]:
-        if index < len(kept):
-            opening = _OPENING_QUOTES.search(line, max(0, kept[index] - 4), kept[index])
-            yield opening.start() if opening else kept[index]
+    gaps = [match.start() - number for number, match in enumerate(_QUOTE.finditer(line))]
+    for index in _split(_QUOTE.sub("", line))[1:]:
+        if (start := index + bisect_right(gaps, index)) < len(line):
+            opening = _OPENING_QUOTES.search(line, max(0, start - 4), start)
+            yield opening.start() if opening else start
