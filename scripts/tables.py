@@ -12,6 +12,7 @@ from typing import Any
 import regex
 import typer
 
+from hf_discourse.app.models import COSTS
 from hf_discourse.core.document import TYPES
 from hf_discourse.corpora.bank.origins import (
     BANK_ORIGINS,
@@ -28,8 +29,9 @@ from hf_discourse.evaluation.figures import HEADLINE, TITLES, headline
 from hf_discourse.publishing.cards import percent
 from hf_discourse.research.markdown import change, markdown, with_interval
 from hf_discourse.research.studies.driver import Study
-from hf_discourse.storage.files import read_json, read_text, write_text
+from hf_discourse.storage.files import read_json, read_text, write_json, write_text
 from hf_discourse.storage.model_files import BUNDLED_MODELS, METRICS
+from hf_discourse.storage.model_settings import read_settings
 
 Report = dict[str, Any]
 Scores = dict[str, dict[str, Report]]
@@ -60,6 +62,7 @@ _GROWTH = {"documents": "Ten times the documents", "length": "One document ten t
 _METRICS = "hf_discourse/bundled/metrics.json"
 _AGREEMENT = "hf_discourse/corpora/bank/labels/agreement.json"
 _BENCHMARK = "results/benchmark.json"
+_APP_BENCHMARK = "results/app_benchmark.json"
 _BLOCK = regex.compile(r"(?s)(<!-- table: ([^\n]+?) -->\n).*?(<!-- end -->)")
 
 
@@ -245,6 +248,42 @@ def choice_table(benchmark: dict[str, Any]) -> str:
     return markdown(["", *(f"`{name}`" for name in _MODELS.values())], lines)
 
 
+def model_costs(benchmark: dict[str, Any]) -> dict[str, Any]:
+    """What the app tells of a model. Its encoder decides that, whatever it was trained on."""
+    return {
+        read_settings(BUNDLED_MODELS[name], name).base_model: {
+            "download_gb": round(benchmark["download_gb"][system], 2),
+            "words_per_second": round(benchmark["speed"][system]["words_per_second"]),
+        }
+        for system, name in _MODELS.items()
+    }
+
+
+def api_speed_table(speed: dict[str, Any]) -> str:
+    def line(name: str, row: dict[str, Any]) -> list[str]:
+        shares = sorted(times["parse"] / times["api"] for times in row["seconds_by_round"])
+        speed = f"{row['share_of_parse_speed']:.0%} ({shares[0]:.0%} to {shares[-1]:.0%})"
+        words = f"{row['words'] / row['requests']:.0f}"
+        return [name, words, f"{row['same_records']} of {row['requests']}", speed]
+
+    titles = ["A request holds", "Words", "Same records", "Share of the speed of `parse`"]
+    return markdown(titles, (line(*each) for each in speed.items()))
+
+
+def overload_table(waves: list[dict[str, Any]]) -> str:
+    lines = (
+        map(str, (number, *(wave["statuses"].get(s, 0) for s in ("200", "503")), wave["peak_mb"]))
+        for number, wave in enumerate(waves, start=1)
+    )
+    return markdown(["Wave", "Answered", "Refused with 503", "Peak memory, MB"], map(list, lines))
+
+
+def large_study_table(study: dict[str, Any]) -> str:
+    size = ", ".join(f"{study[noun]:,} {noun}" for noun in ("documents", "words", "relations"))
+    lines = ([name, f"{taken:.2f}"] for name, taken in study["seconds"].items())
+    return markdown([size, "Seconds"], lines)
+
+
 def disrpt_table(files: dict[str, Any]) -> str:
     lines = []
     for name, result in files.items():
@@ -329,6 +368,9 @@ _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
     "parsing speed": (_BENCHMARK, None, parsing_table),
     "parsing speed with VNNI": ("results/benchmark_vnni.json", None, parsing_table),
     "scaling": (_BENCHMARK, "scaling", scaling_table),
+    "api speed": (_APP_BENCHMARK, "speed", api_speed_table),
+    "api overload": (_APP_BENCHMARK, "overload", overload_table),
+    "large study": (_APP_BENCHMARK, "study", large_study_table),
     "choice of model": (_BENCHMARK, None, choice_table),
     "int8 accuracy": ("results/int8_accuracy.json", None, change_table),
     "int8 accuracy with VNNI": ("results/int8_accuracy_vnni.json", None, change_table),
@@ -366,6 +408,7 @@ def _table(name: str) -> str:
 
 def main() -> None:
     with reported(), chdir(Path(__file__).parent.parent):
+        write_json(COSTS, model_costs(read_json(Path(_BENCHMARK))))
         for page in refresh_pages():
             print(f"Updated {page}")
 

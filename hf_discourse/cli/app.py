@@ -8,7 +8,18 @@ from typing import Annotated
 
 import typer
 
-from hf_discourse.cli import analyze, augment, data, explore, finetune, label, models, parse, scores
+from hf_discourse.cli import (
+    analyze,
+    augment,
+    data,
+    explore,
+    finetune,
+    label,
+    models,
+    parse,
+    scores,
+    serve,
+)
 from hf_discourse.errors import reported
 from hf_discourse.runtime.memory import reuse_freed_memory
 
@@ -20,6 +31,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in (
+    serve.app,
     parse.parse,
     explore.count,
     explore.search,

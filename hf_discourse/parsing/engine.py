@@ -75,6 +75,15 @@ class Engine:
         done = run(self.model, map(asking, documents), self.batch_size, Task(likeliest=likeliest))
         return ((job.document, labels_of(job, self.settings)) for job in done)
 
+    def label_pairs(self, pairs: Iterable[Document]) -> list[Label]:
+        """For documents of one relation each."""
+        labels = []
+        for document, (label,) in self.label(pairs, likeliest=True):
+            if label is None:
+                raise DiscourseError(f"{document.id}: an argument has no words")
+            labels.append(label)
+        return labels
+
     def predict(
         self, gold: Iterable[Document], progress: Progress | None = None, clip: bool = False
     ) -> Predictions:

@@ -112,12 +112,8 @@ class Parser:
         if isinstance(arg1, Mapping) or _is_table(arg1):
             raise TypeError('label() takes a list of pairs, such as table.to_dict("records")')
         documents = [pair_document(arg1, arg2, connective)] if is_one else pair_documents(arg1)
-        labels = []
         engine = Engine(self.engine.model, ParseOptions(convention), batch_size)
-        for document, (label,) in engine.label(documents, likeliest=True):
-            if label is None:
-                raise DiscourseError(f"{document.id}: an argument has no words")
-            labels.append(label)
+        labels = engine.label_pairs(documents)
         return labels[0] if is_one else labels
 
     def relabel(

@@ -1,0 +1,1 @@
+"""`hf-discourse app`: a study in the browser, and the HTTP API."""

@@ -1,0 +1,1 @@
+"""The app's pages and their actions, a module for each step of a study."""

@@ -1,0 +1,1 @@
+"""A study's folder, and the work that changes it. Nothing here knows of HTTP."""
