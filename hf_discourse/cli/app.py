@@ -34,6 +34,7 @@ for command in (
     serve.app,
     parse.parse,
     explore.count,
+    explore.sample,
     explore.search,
     explore.view,
     explore.compare,

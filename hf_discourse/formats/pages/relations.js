@@ -19,6 +19,10 @@ export function anchorOf(relation) {
   return (relation.connective[0] ?? relation.arg2[0] ?? relation.arg1[0] ?? [relation.at ?? 0])[0];
 }
 
+/** A sample's passage has context on either side, whose relations belong to other passages. */
+export const isContext = ({ passage }, place) =>
+  Boolean(passage) && (place < passage[0] || place >= passage[1]);
+
 /** At one place, a label stands before a connective. */
 export const placeOf = (relation) => anchorOf(relation) + (relation.connective.length ? 0.5 : 0);
 
@@ -56,6 +60,9 @@ export function withPartsNamed(doc, relation) {
 export function problemOf(doc, relation) {
   if (!relation.edited) return null;
   const { type, connective, arg1, arg2, senses, unattached } = relation;
+  if ((connective.length || arg2.length) && isContext(doc, anchorOf(relation))) {
+    return `Its ${connective.length ? "connective" : "Arg2"} starts in the context, so delete it.`;
+  }
   const has = (layer) => doc.layers.includes(layer);
   const signalled = type === null || scheme.signalled.includes(type);
   const needsArguments = has("arguments") || !signalled;
