@@ -16,7 +16,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from http.client import HTTPConnection
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -190,7 +190,7 @@ def main(
         sentences = [
             text[start:end]
             for text in passages
-            for start, end in islice(zip(s := sentence_starts(text), s[1:], strict=False), 4)
+            for start, end in islice(pairwise(sentence_starts(text)), 4)
         ]
         engine = ModelChoice(model, quiet=True).load()
         report: dict[str, Any] = {"machine": describe_machine(), "model": engine.model.label}

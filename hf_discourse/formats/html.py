@@ -10,10 +10,29 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from hf_discourse.core.document import SENSELESS_TYPES, SIGNALLED_TYPES, TYPES, Document
+from hf_discourse.core.meanings import MEANINGS
 from hf_discourse.core.senses import LEVEL1, LEVEL2, LEVEL3
 from hf_discourse.formats.pages.rendering import render_page, short_names
 
 _TEMPLATE = Path(__file__).parent / "pages" / "viewer.html.jinja"
+VIEWER_MODULES = (
+    "data.js",
+    "memory.js",
+    "relations.js",
+    "records.js",
+    "store.js",
+    "work.js",
+    "filters.js",
+    "drawing.js",
+    "edges.js",
+    "selection.js",
+    "current.js",
+    "lists.js",
+    "editor.js",
+    "printing.js",
+    "viewer.js",
+)
+_WRITTEN_BY_THE_PAGE = ("text", "relations", "unattached", "checked")
 _SCHEME = {
     "types": TYPES,
     "signalled": SIGNALLED_TYPES,
@@ -21,6 +40,7 @@ _SCHEME = {
     "level1": LEVEL1,
     "level2": LEVEL2,
     "level3": LEVEL3,
+    "meanings": MEANINGS,
 }
 
 
@@ -42,6 +62,10 @@ def notebook_frame(document: Document) -> str:
 
 
 def render(documents: list[Document], editable: bool = True) -> str:
+    return render_page(_TEMPLATE, **viewer_values(documents, editable))
+
+
+def viewer_values(documents: list[Document], editable: bool = True) -> dict[str, Any]:
     names = short_names(document.id for document in documents)
     entries = [_entry(document, names[document.id]) for document in documents]
     seen = Counter[str]()
@@ -51,7 +75,12 @@ def render(documents: list[Document], editable: bool = True) -> str:
         entry["key"] = f"{key}-{seen[key]}"
         seen[key] += 1
     data = {"key": _digest(entries), "editable": editable, "scheme": _SCHEME, "documents": entries}
-    return render_page(_TEMPLATE, data=data, documents=documents)
+    return {"data": data, "documents": documents, "modules": VIEWER_MODULES}
+
+
+def page_relations(document: Document) -> list[dict[str, Any]]:
+    unattached = [relation.to_dict() | {"unattached": True} for relation in document.unattached]
+    return [relation.to_dict() for relation in document.relations] + unattached
 
 
 def _digest(value: Any) -> str:
@@ -60,16 +89,14 @@ def _digest(value: Any) -> str:
 
 def _entry(document: Document, name: str) -> dict[str, Any]:
     record = document.to_dict()
-    relations = record.pop("relations")
-    relations += [relation | {"unattached": True} for relation in record.pop("unattached", [])]
-    record.pop("checked", None)
+    fixed = {k: v for k, v in record.items() if k not in _WRITTEN_BY_THE_PAGE}
     return {
         "name": name,
         # The page never parses these keys, since JavaScript would round a long number in `meta`.
-        "fixed": json.dumps({k: v for k, v in record.items() if k != "text"}, ensure_ascii=False),
+        "fixed": json.dumps(fixed, ensure_ascii=False),
         "text": document.text,
         "passage": document.passage if document.sample else None,
         "layers": sorted(document.layers),
-        "relations": relations,
+        "relations": page_relations(document),
         "checked": document.checked,
     }

@@ -3,7 +3,7 @@
 import { byId, documentAt, documents, say } from "./data.js";
 import { handlesOf, light, refresh } from "./drawing.js";
 import { isShown } from "./filters.js";
-import { anchorOf, describe, placeOf, problemOf } from "./relations.js";
+import { anchorOf, describe, fullSenses, meaningOf, placeOf, problemOf, typeOf } from "./relations.js";
 
 export const holding = new EventTarget();
 const HINT = byId("details").textContent;
@@ -30,6 +30,8 @@ export function display(found) {
   const problem = found && problemOf(found.doc, found.relation);
   byId("details").textContent = problem || (found ? describe(found.relation) : HINT);
   byId("details").classList.toggle("problem", Boolean(problem));
+  const label = found && !problem && (fullSenses(found.relation)[0] ?? typeOf(found.relation));
+  byId("meaning").textContent = label ? meaningOf(label) : "";
 }
 
 function moveTo(next) {

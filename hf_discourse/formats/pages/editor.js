@@ -5,7 +5,7 @@ import { byId, documentAt, documents, element, PARTS, say, scheme } from "./data
 import { handlesOf } from "./drawing.js";
 import { setUpList, showValue } from "./lists.js";
 import { isChanged } from "./records.js";
-import { contentOf, fullSenses, level1Of, problemOf } from "./relations.js";
+import { contentOf, fullSenses, level1Of, meaningOf, problemOf } from "./relations.js";
 import { selectedSpan } from "./selection.js";
 import { store } from "./store.js";
 import { change, replay, saveWork, steps, work } from "./work.js";
@@ -140,14 +140,21 @@ function retrace(from, to, verb) {
 export const undo = () => retrace(steps.done, steps.undone, "Undid");
 export const redo = () => retrace(steps.undone, steps.done, "Redid");
 
-export async function save() {
+/** Goes to the first relation that cannot be saved, and says whether there is one. */
+export function showUnfinished(outcome) {
   for (const doc of documents)
     for (const relation of doc.relations)
       if (problemOf(doc, relation)) {
         unfold(true);
         goTo({ doc, relation });
-        return say(`Not saved: finish or delete this relation in ${doc.name}.`);
+        say(`${outcome}: finish or delete this relation in ${doc.name}.`);
+        return true;
       }
+  return false;
+}
+
+export async function save() {
+  if (showUnfinished("Not saved")) return;
   const outcome = await saveWork();
   const checked = documents.filter((doc) => doc.checked).length;
   if (outcome) say(`${outcome} Documents checked: ${checked} of ${documents.length}.`);
@@ -195,6 +202,8 @@ export function setUpEditor() {
   byId("type").append(...scheme.types.map((type) => new Option(type)));
   fillSenses(byId("sense"), true);
   fillSenses(byId("second"), false);
+  for (const option of byId("labels").querySelectorAll("option"))
+    option.title = meaningOf(option.value);
   setUpList(byId("type"), setType);
   setUpList(byId("sense"), setSenses);
   setUpList(byId("second"), setSenses);

@@ -2,7 +2,7 @@
 
 import { byId, documents, element, pageKey, quote, scheme } from "./data.js";
 import { recall, remember } from "./memory.js";
-import { level1Of, NO_SENSE, NO_TYPE, sensesOf, typeOf } from "./relations.js";
+import { level1Of, meaningOf, NO_SENSE, NO_TYPE, sensesOf, typeOf } from "./relations.js";
 
 const FIELDS = { query: "", least: "0", most: "1", order: "text" };
 const ALL = {
@@ -128,7 +128,7 @@ export function setUpFilters(onChange) {
       changed();
     });
     const number = element("b");
-    const label = element("label", {}, box, name.split(".").at(-1), number);
+    const label = element("label", { title: meaningOf(name) }, box, name.split(".").at(-1), number);
     const only = showOnly(facet, members, "only", `Only ${name}`);
     const row = element("div", { className: name.includes(".") ? "level2" : "" }, label, only);
     if (facet === "sense") row.dataset.sense = level1Of(name);

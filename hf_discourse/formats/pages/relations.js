@@ -30,6 +30,8 @@ export function inTextOrder(relations) {
   return [...relations].sort((a, b) => placeOf(a) - placeOf(b) || a.number - b.number);
 }
 
+export const meaningOf = (label) => scheme.meanings[label.split(".").at(-1)] ?? "";
+
 export function fullSenses(relation) {
   return relation.senses.map((sense, index) =>
     index === 0 && relation.level3 ? `${sense}.${relation.level3}` : sense,

@@ -18,17 +18,23 @@ _LEFT_TO_RIGHT = regex.compile(r"\p{Bidi_Class=L}+")
 _ADDRESS = regex.compile(r"https?://\S+")
 
 
-def render_page(template: Path, **values: Any) -> str:
-    environment = Environment(
-        loader=FileSystemLoader([template.parent, _FOLDER]),
+def environment(*folders: Path) -> Environment:
+    """A template is looked for in `folders`, and then among the shared ones."""
+    made = Environment(
+        loader=FileSystemLoader([*folders, _FOLDER]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    environment.filters["direction"] = direction
-    page = environment.get_template(template.name).render(inline=_inline, **values)
+    made.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    made.filters["direction"] = direction
+    made.globals["inline"] = joined
+    return made
+
+
+def render_page(template: Path, **values: Any) -> str:
+    page = environment(template.parent).get_template(template.name).render(**values)
     return page.encode(errors="backslashreplace").decode()
 
 
@@ -48,7 +54,7 @@ def direction(text: str) -> str:
     return "rtl" if leftward > rightward else "ltr"
 
 
-def _inline(*names: str) -> Markup:
+def joined(*names: str | Path) -> Markup:
     """Modules are joined into one scope, so each follows those that it imports."""
     texts = ((_FOLDER / name).read_text(encoding="utf-8") for name in names)
     return Markup("\n".join(_MODULE_SYNTAX.sub("", text) for text in texts))

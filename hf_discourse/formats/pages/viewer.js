@@ -89,7 +89,7 @@ function letGo() {
 }
 
 /** On a keyboard of another script, a key stands for the Latin letter in its place. */
-function keyOf({ key = "", code = "" }) {
+export function keyOf({ key = "", code = "" }) {
   if (/^Digit[12]$/.test(code)) return code.at(-1);
   if (/^Key/.test(code) && !/[\p{sc=Latin}/]/u.test(key)) return code.at(-1).toLowerCase();
   return code === "Slash" && /^[^\p{sc=Latin}\p{P}]/u.test(key) ? "/" : key.toLowerCase();
