@@ -14,7 +14,7 @@ from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.publishing.licenses import OPEN_LICENSES, strictest
 from hf_discourse.storage.fetching import fetch_model
 from hf_discourse.storage.files import read_json
-from hf_discourse.storage.model_files import BUNDLED_MODELS, METRICS, local_folder, model_label
+from hf_discourse.storage.model_files import BUNDLED_MODELS, CONFIG, METRICS, local_folder, model_label
 
 COSTS = Path(__file__).with_name("model_costs.json")
 """By encoder. `scripts/tables.py` copies them from the benchmark's results."""
@@ -44,7 +44,7 @@ class Model:
     @property
     def download_gb(self) -> float:
         """What its next use has to download."""
-        if self._engine or self.name not in BUNDLED_MODELS:
+        if self._engine or (self._folder / CONFIG).is_file():  # which comes with its encoder
             return 0
         encoder, revision = self._settings.base_model, self._settings.base_revision
         cached = try_to_load_from_cache(encoder, "model.safetensors", revision=revision)

@@ -39,6 +39,8 @@ def serve(folder: Path, host: str, port: int | None, models: Models, opens_brows
         )
         address = _address(access, listener.getsockname()[1])
         remark(f"The study is in {study.folder}. Keep this window open, and stop with Ctrl+C.")
+        if access.token:
+            remark("Whoever has this address can read and change it. Nothing is encrypted.")
         print(address, flush=True)
         if opens_browser:
             Thread(target=webbrowser.open, args=(address,), daemon=True).start()

@@ -15,6 +15,7 @@ let { address: workAddress, ...onDisk } = JSON.parse(byId("kept").textContent);
 let shownRevision;
 let unsent = null;
 let sending = null;
+let retrying;
 let failure = "";
 /** This tab's work, while it is offered beside another tab's. */
 let overruled = null;
@@ -63,8 +64,9 @@ async function sendAll() {
   try {
     while (unsent) await sendNewest();
   } catch (error) {
-    failure = `Not saved: ${error.message}. Keep this tab open, and it will be tried again.`;
-    setTimeout(flush, 1500);
+    failure = `Not saved: ${error.message}. It is tried again for as long as this tab is open.`;
+    clearTimeout(retrying);
+    retrying = setTimeout(flush, 1500);
   }
 }
 

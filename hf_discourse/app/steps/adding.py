@@ -16,7 +16,7 @@ from hf_discourse.errors import DiscourseError
 
 routes = APIRouter(prefix="/add")
 _ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
+    "utf-8": "choose an encoding",
     "cp1252": "Western European (Windows)",
     "cp1254": "Turkish (Windows)",
     "gb18030": "Simplified Chinese (GB)",

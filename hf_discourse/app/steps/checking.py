@@ -6,11 +6,11 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from hf_discourse.app.steps.editing import as_parsed, editor_values
+from hf_discourse.app.steps.editing import editor_values
 from hf_discourse.app.steps.fields import fields_of
 from hf_discourse.app.steps.pages import go_to, page
 from hf_discourse.app.study.work_file import Work
-from hf_discourse.app.workbench import Bench, Workbench, found
+from hf_discourse.app.workbench import Bench, Workbench
 from hf_discourse.errors import DiscourseError
 from hf_discourse.exploring.drawing import ParseDigest, draw_of
 from hf_discourse.exploring.sources import Entry
@@ -69,8 +69,8 @@ def draw(bench: Bench, asked: Drawing) -> dict[str, str]:
 
 @routes.get("/{key}")
 def passage(bench: Bench, key: str) -> Response:
-    passages = bench.study.sample.passages.all()
-    work, keys = found(passages.get(key), "that passage"), list(passages)
+    values, passages = editor_values(bench, "passages", key), bench.study.sample.passages.all()
+    keys = list(passages)
     place = keys.index(key)
     others = [
         each for each in keys[place + 1 :] + keys[:place] if not passages[each].document.checked
@@ -82,5 +82,5 @@ def passage(bench: Bench, key: str) -> Response:
         place=place,
         others_checked=len(keys) - 1 - len(others),
         upcoming=next(iter(others), None),
-        **editor_values(bench, "passages", key, as_parsed(work)),
+        **values,
     )

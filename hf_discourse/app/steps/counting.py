@@ -11,6 +11,7 @@ from hf_discourse.app.steps.fields import fields_of
 from hf_discourse.app.steps.pages import page
 from hf_discourse.app.steps.wording import for_the_app
 from hf_discourse.app.workbench import Bench
+from hf_discourse.errors import DiscourseError
 from hf_discourse.exploring.count_notes import cautions, how_to_read, notes
 from hf_discourse.exploring.count_tables import shown_tables
 from hf_discourse.exploring.labelling import Labeller
@@ -31,9 +32,11 @@ class Examples(Counting):
 
 @routes.get("")
 def counting(bench: Bench, asked: Annotated[Counting, Query()]) -> Response:
-    if not bench.study.parsed:
-        return page(bench, "counting")
-    rates, _, unused_sample = count_of(bench, asked)
+    try:
+        rates, _, unused_sample = count_of(bench, asked)
+    except DiscourseError as error:
+        bench.last_count = ""
+        return page(bench, "counting", asked=asked, fields=fields_of(bench), problem=str(error))
     bench.last_count = asked.query()
     wanted = _USUAL_ITEMS if asked.top is None else asked.top or MOST_PAGE_ROWS
     most = min(wanted, max(0, MOST_PAGE_ROWS // len(rates.keys) - 1))

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Query, Response
 from hf_discourse.app.steps.editing import editor_values
 from hf_discourse.app.steps.fields import fields_of
 from hf_discourse.app.steps.pages import Form, Paged, page
-from hf_discourse.app.workbench import Bench, Workbench, found
+from hf_discourse.app.workbench import Bench, Workbench
 from hf_discourse.exploring.filters import Filters
 
 routes = APIRouter(prefix="/read")
@@ -37,12 +37,10 @@ def listing(bench: Bench, asked: Annotated[Listing, Query()]) -> Response:
 
 @routes.get("/{key}")
 def read(bench: Bench, key: str, asked: Annotated[Listing, Query()]) -> Response:
-    document = found(bench.study.parsed.get(key), "that text").document
-    keys = _chosen(bench, asked)
+    values, keys = editor_values(bench, "texts", key), _chosen(bench, asked)
     if key not in keys:  # as when it has just been checked, in a list of those that are not
         listed = {key, *keys}
         keys = [each for each in bench.study.parsed if each in listed]
-    values = editor_values(bench, "texts", key, document)
     return page(bench, "reader", asked=asked, keys=keys, place=keys.index(key), **values)
 
 

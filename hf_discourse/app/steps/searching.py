@@ -1,6 +1,6 @@
 """Searching the study's relations."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
@@ -8,6 +8,7 @@ from hf_discourse.app.steps.concordance import Concordance, Match
 from hf_discourse.app.steps.fields import fields_of
 from hf_discourse.app.steps.pages import Form, page
 from hf_discourse.app.workbench import Bench
+from hf_discourse.errors import DiscourseError
 from hf_discourse.exploring.concordance import Order
 from hf_discourse.exploring.filters import Filters
 from hf_discourse.exploring.provenance import provenance
@@ -44,9 +45,10 @@ def searching(bench: Bench, asked: Annotated[Searching, Query()]) -> Response:
         search = asked.search()
         return search, search.matches(bench.study.corrected().values())
 
-    values: dict[str, Any] = {}
-    if bench.study.parsed:
+    try:
         works = bench.study.corrections.all()
         search, matches = bench.remembered("search", asked.query(page=None), searched, works)
         values = search.page_of(matches, asked.page) | {"caution": provenance(search.statuses)}
+    except DiscourseError as error:
+        values = {"problem": str(error)}
     return page(bench, "searching", asked=asked, fields=fields_of(bench), **values)
