@@ -1,6 +1,6 @@
 """Time the app's API against `parse`, overload it, and open a study of 10,000 documents.
 
-scripts/run python scripts/app_benchmark.py -o results/app_benchmark.json
+scripts/run python scripts/app_benchmark.py --model bundled-small -o results/app_benchmark.json
 """
 
 import json
@@ -22,7 +22,6 @@ from typing import Annotated, Any
 
 import psutil
 import typer
-from hf_discourse.exploring.passages import cut_passages
 from typer import Option
 
 from benchmark import WORD, describe_machine, seconds
@@ -32,6 +31,7 @@ from hf_discourse.cli import options
 from hf_discourse.core.document import Document
 from hf_discourse.corpora.loading import load_corpus
 from hf_discourse.errors import reported
+from hf_discourse.exploring.passages import cut_passages
 from hf_discourse.formats.tables.cells import json_line
 from hf_discourse.parsing.engine import Engine
 from hf_discourse.parsing.model_choice import ModelChoice

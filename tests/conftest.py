@@ -93,27 +93,12 @@ def corpora():
 
 
 @pytest.fixture(scope="module")
-def playwright():
-    with sync_playwright() as playwright:
-        yield playwright
-
-
-@pytest.fixture
-def firefox_page(playwright):
-    """In the system's own Firefox, which cannot emulate the media features."""
-    if not (path := shutil.which("firefox-esr") or shutil.which("firefox")):
-        pytest.skip("needs Firefox")
-    features = ("color_scheme", "reduced_motion", "forced_colors", "contrast")
-    with playwright.firefox.launch(channel="moz-firefox", executable_path=path) as firefox:
-        yield firefox.new_page(**dict.fromkeys(features, "null"))
-
-
-@pytest.fixture(scope="module")
-def browser(playwright):
+def browser():
     names = ("chromium", "chromium-browser", "google-chrome")
     if not (path := next(filter(None, map(shutil.which, names)), None)):
         pytest.skip("needs Chromium")
-    return playwright.chromium.launch(executable_path=path)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture

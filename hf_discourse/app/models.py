@@ -14,7 +14,13 @@ from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.publishing.licenses import OPEN_LICENSES, strictest
 from hf_discourse.storage.fetching import fetch_model
 from hf_discourse.storage.files import read_json
-from hf_discourse.storage.model_files import BUNDLED_MODELS, CONFIG, METRICS, local_folder, model_label
+from hf_discourse.storage.model_files import (
+    BUNDLED_MODELS,
+    CONFIG,
+    METRICS,
+    local_folder,
+    model_label,
+)
 
 COSTS = Path(__file__).with_name("model_costs.json")
 """By encoder. `scripts/tables.py` copies them from the benchmark's results."""

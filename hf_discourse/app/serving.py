@@ -25,9 +25,7 @@ def serve(folder: Path, host: str, port: int | None, models: Models, opens_brows
     with _listening(host, port) as listener, opened(folder.expanduser().resolve()) as study:
         tempfile.tempdir = str(study.scratch)  # so that libraries too keep the texts in the folder
         bench = Workbench(study, models)
-        if study.settings.parsing and study.settings.model in models.offered:
-            bench.parse(models[study.settings.model])
-        elif not bench.model.download_gb:
+        if not bench.model.download_gb:
             Thread(target=_load_early, args=(bench.model,), daemon=True).start()
         config = uvicorn.Config(
             make_server(bench, access),

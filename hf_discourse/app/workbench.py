@@ -32,8 +32,11 @@ class Workbench:
     _answering: dict[str, Lock] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        """A parse that was cut short goes on."""
         own = None if self.models.asked else self.study.settings.model
         self.model = self.models.offered.get(own or "", self.models.default)
+        if self.study.settings.parsing and self.study.settings.model in self.models.offered:
+            self.parse(self.models[self.study.settings.model])
 
     @property
     def is_parsing(self) -> bool:

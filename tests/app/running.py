@@ -79,7 +79,9 @@ class App:
         address = self.post("/add")
         for name, content in files.items():
             data = content.encode() if isinstance(content, str) else content
-            assert self.ask("PUT", f"{address}/files?{urlencode({'name': name})}", data).status == 204
+            assert (
+                self.ask("PUT", f"{address}/files?{urlencode({'name': name})}", data).status == 204
+            )
         self.get(address)
         return address
 
@@ -102,7 +104,7 @@ def until(condition):
     deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline
-        time.sleep(0.02)
+        time.sleep(0.05)
 
 
 @contextmanager

@@ -74,7 +74,7 @@ def test_a_sheet_is_joined_by_the_column_that_fits_and_holds_for_later_texts(app
     assert "age" not in app.records("parsed")[0].meta
     app.get("/count?by=age")
     app.post("/sheet/remove")
-    assert "no document has a field 'age'" in app.get("/count?by=age").words
+    assert "No document has a field 'age'" in app.get("/count?by=age").words
 
 
 def test_a_text_is_not_added_twice_and_removing_takes_its_parse_too(app):

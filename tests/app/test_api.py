@@ -43,7 +43,10 @@ def test_eight_clients_at_once_get_their_own_records(app):
 
 
 def test_label_gives_the_labels_of_the_parser(app, checkpoint):
-    pairs = [{"arg1": "It rained", "arg2": "We left"}, {"arg1": "a", "arg2": "b", "connective": "so"}]
+    pairs = [
+        {"arg1": "It rained", "arg2": "We left"},
+        {"arg1": "a", "arg2": "b", "connective": "so"},
+    ]
     expected = [asdict(label) for label in Parser.from_pretrained(checkpoint).label(pairs)]
     assert app.ask("POST", "/api/label", {"pairs": pairs}).json == expected
 

@@ -14,6 +14,7 @@ from hf_discourse.app.study.folder import opened
 from hf_discourse.app.study.records import key_of
 from hf_discourse.formats.jsonl import read_documents
 
+from app.firefox import firefox_page
 from app.running import in_a_thread, until
 from support import BECAUSE, LINES, ROOT
 
@@ -52,8 +53,16 @@ def follow(page, name):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 
 
+def drag_over(page, selector):
+    box = page.evaluate(f"document.querySelector('{selector}').getBoundingClientRect().toJSON()")
+    page.mouse.move(box["left"] + 1, box["top"] + 8)
+    page.mouse.down()
+    page.mouse.move(box["right"] - 1, box["top"] + 8)
+    page.mouse.up()
+
+
 def saved(page, folder):
-    expect(page.locator("#saved")).to_have_text("Saved")
+    until(lambda: page.evaluate("document.getElementById('saved').textContent") == "Saved")
     (document,) = read_documents(folder / "corrected.jsonl")
     return document
 
@@ -71,7 +80,7 @@ def test_a_whole_study_on_a_phone(app, tabs, tmp_path):
     for number in range(8):
         (corpus / f"{number}.txt").write_text(f"{BECAUSE}\n\n{LINES[number]} {MARKUP}", "utf-8")
     (corpus / "broken.pdf").write_text("no PDF")
-    shutil.copy(next((ROOT / "tests" / "formats" / "printed").glob("*.pdf")), corpus / "printed.pdf")
+    shutil.copy(ROOT / "tests/formats/printed/libreoffice-columns.pdf", corpus / "printed.pdf")
     groups = ("A", MARKUP)
     rows = "".join(f"{number},{groups[number % 2]}\n" for number in range(8))
     (corpus / "speakers.csv").write_text(f"file,level\n{rows}")
@@ -172,8 +181,13 @@ def edit_restart_and_undo(page, folder, models):
         added = replace(CONTRAST, connective=at("but"), arg1=at("Roads flood"), arg2=at("we sang"))
         whole = replace(PARSED, relations=(CONTRAST, FLOOD, added), checked=True)
         assert saved(page, folder) == whole
-        press(page, "Control+z " * 6)
-        assert saved(page, folder) == PARSED and page.is_disabled("#undo")
+        drag_over(page, ".text .arg2")
+        page.click("#set-arg1")
+        assert page.evaluate("document.getElementById('details').textContent").endswith("overlap.")
+        assert saved(page, folder) == replace(PARSED, relations=(CONTRAST, FLOOD))
+        press(page, "Control+z " * 7)
+        assert saved(page, folder) == PARSED
+        assert page.evaluate("document.getElementById('undo').disabled")
         assert app.records("parsed") == [PARSED] and "badge" not in app.get("/read").text
 
 
@@ -181,8 +195,11 @@ def test_each_edit_is_on_disk_and_is_undone_after_a_restart(tabs, folder, models
     edit_restart_and_undo(tabs("about:blank"), folder, models)
 
 
-def test_the_editor_in_firefox(firefox_page, folder, models):
-    edit_restart_and_undo(firefox_page, folder, models)
+def test_the_editor_in_firefox(folder, models, tmp_path):
+    if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
+        pytest.skip("needs Firefox")
+    with firefox_page(program, tmp_path / "profile") as page:
+        edit_restart_and_undo(page, folder, models)
 
 
 @pytest.mark.parametrize("answer", ["take", "refuse"])

@@ -25,7 +25,9 @@ def test_another_sites_host_or_origin_is_refused(app):
     assert not app.bench.study.additions
     own = {"Host": f"localhost:{port}", "Origin": f"http://localhost:{port}"}
     answer = app.ask("GET", "/", **own)
-    assert answer.status == 200 and "script-src 'self';" in answer.headers["Content-Security-Policy"]
+    assert (
+        answer.status == 200 and "script-src 'self';" in answer.headers["Content-Security-Policy"]
+    )
 
 
 def test_a_page_of_another_study_changes_nothing(app):

@@ -6,6 +6,7 @@ import io
 import json
 import re
 import threading
+import time
 from contextlib import suppress
 from http.client import HTTPException
 from itertools import count
@@ -132,7 +133,7 @@ def test_the_count_is_the_commands_and_a_row_has_as_many_examples_as_it_counts(a
 
 
 def test_search_finds_and_sorts_as_the_command_does(app, cli, tmp_path):
-    app.add(table(60))
+    app.add(table(100))
     app.parse()
     words = ("search", app.folder / "parsed", "--sort", "after", "--type", "Explicit")
     cli(*words, "-o", tmp_path / "hits.csv")
@@ -145,7 +146,7 @@ def test_search_finds_and_sorts_as_the_command_does(app, cli, tmp_path):
         page = app.get(f"/search?{query}&page={number}")
         assert re.findall('data-document="(.*?)"', page.text) == some
     assert "Unknown suffix" in app.get("/search?connective=-xyz").words
-    assert "30 texts" in app.get("/read?where=level%3DB").words
+    assert "50 texts" in app.get("/read?where=level%3DB").words
 
 
 def test_a_save_from_an_older_revision_or_with_bad_spans_changes_nothing(app):
@@ -172,6 +173,7 @@ def test_a_kill_in_a_parse_and_a_save_loses_nothing(tmp_path, checkpoint, models
             for number in count():
                 assert check_as_empty(app, kept, history={"number": number}).status == 200
                 answered.append(number)
+                time.sleep(0.02)
 
     with as_the_command(tmp_path, "--model", checkpoint) as app:
         app.add({"a.txt": BECAUSE})
@@ -179,18 +181,18 @@ def test_a_kill_in_a_parse_and_a_save_loses_nothing(tmp_path, checkpoint, models
         kept = kept_by(app, address := f"/read/{key_of(app.records('parsed')[0])}")
         (saving := threading.Thread(target=save_until_killed, args=(app, kept))).start()
         until(lambda: answered)
-        app.add(table(120, lines=20))
+        app.add(table(24, lines=60))
         app.post("/parse")
         until((tmp_path / "parsed" / "0002-00001.jsonl").exists)
         app.process.kill()
         saving.join()
     done = {path: path.stat().st_mtime_ns for path in (tmp_path / "parsed").glob("0*")}
-    assert len(app.records("parsed")) < 121
-    with as_the_command(tmp_path, "--model", checkpoint) as app:
+    assert len(app.records("parsed")) < 25
+    with in_a_thread(tmp_path, models) as app:
         app.wait_for_parse()
         assert kept_by(app, address)["history"]["number"] in (answered[-1], answered[-1] + 1)
-    assert [d.id for d in app.records("parsed")] == ["a.txt", *map(str, range(120))]
-    assert all(path.stat().st_mtime_ns == time for path, time in done.items())
+    assert [d.id for d in app.records("parsed")] == ["a.txt", *map(str, range(24))]
+    assert all(path.stat().st_mtime_ns == written for path, written in done.items())
     assert not list(tmp_path.rglob(".partial-*"))
     (tmp_path / "parsed" / "0001-00001.jsonl").write_text('{"id": "a.t')
     with in_a_thread(tmp_path, models) as app:

@@ -11,7 +11,8 @@ const awaited = (start) => new Promise(start);
 
 async function filesUnder(entry) {
   if (isHidden(entry.name)) return [];
-  if (entry.isFile) return [[entry.fullPath.slice(1), await awaited((...ends) => entry.file(...ends))]];
+  if (entry.isFile)
+    return [[entry.fullPath.slice(1), await awaited((...ends) => entry.file(...ends))]];
   const [reader, entries] = [entry.createReader(), []];
   let some;
   do {

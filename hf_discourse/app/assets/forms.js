@@ -5,10 +5,14 @@ const FOCUSED = "hf-discourse:focused";
 // A `data-live` form is sent at every change, and its control has the focus again afterwards.
 document.addEventListener("change", ({ target }) => {
   if (target.form?.dataset.live === undefined) return;
-  sessionStorage.setItem(FOCUSED, `[data-post="${target.form.dataset.post}"] [name=${target.name}]`);
+  sessionStorage.setItem(
+    FOCUSED,
+    `[data-post="${target.form.dataset.post}"] [name=${target.name}]`,
+  );
   target.form.requestSubmit();
 });
-if (sessionStorage.getItem(FOCUSED)) document.querySelector(sessionStorage.getItem(FOCUSED))?.focus();
+if (sessionStorage.getItem(FOCUSED))
+  document.querySelector(sessionStorage.getItem(FOCUSED))?.focus();
 sessionStorage.removeItem(FOCUSED);
 
 document.addEventListener("submit", ({ target }) => {

@@ -6,6 +6,7 @@ _REWORDINGS = {
     r"name the file's encoding with --encoding( \(.*?\))?": "choose its encoding",
     r"--sheet chooses another": "the others are",
     r"; choose with --column( and --id-column)?": "",
+    r"; run xmllint .*": "",
     r"[,;] or give --input-format text": "",
     r"; if it is a table, give --input-format csv": "; if it is a table, end its name in .csv",
     r"--input-format text reads it as it stands": "as a .txt file it is read as it stands",

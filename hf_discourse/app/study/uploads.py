@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
+from threading import Lock
 from typing import Literal
 
 from pydantic import BaseModel
+from python_calamine import CalamineWorkbook
 
 from hf_discourse.app.study.sheet import Row
 from hf_discourse.core.document import Document
@@ -15,8 +17,9 @@ from hf_discourse.formats.sources import KINDS, Source, why_unread
 from hf_discourse.formats.tables.reading import TABLE_SUFFIXES, read_rows
 from hf_discourse.formats.tables.request import Request, Rows
 from hf_discourse.formats.texts import Reading, read_texts
-from hf_discourse.storage.streams import format_suffix
+from hf_discourse.storage.streams import format_suffix, open_whole
 
+_READING = Lock()  # PDFium takes one thread at a time
 _ROWS_LOOKED_AT = 50
 _SHORTEST_PROSE = 25  # characters a cell, on average
 
@@ -41,6 +44,7 @@ class Upload:
     is_read: bool = False
     rows: list[Row] = field(default_factory=list)
     """The first of a table."""
+    sheets: list[str] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -63,7 +67,7 @@ class Upload:
 
     def read(self, beside_texts: bool) -> None:
         """Beside other texts, a table with no prose is taken for a sheet of their fields."""
-        self.rows, self.documents, self.problems, self.notes = [], [], [], []
+        self.documents, self.problems, self.notes = [], [], []
         try:
             if format_suffix(self.path) not in ("", *KINDS):
                 problem = why_unread(self.path) or "is not a kind of file that holds text"
@@ -71,7 +75,8 @@ class Upload:
             if self.table_kind:
                 self._look_at_table(beside_texts)
             if self.role == "texts":
-                self._read_texts()
+                with _READING:
+                    self._read_texts()
         except DiscourseError as error:
             self._reject(error)
         self.is_read = True
@@ -88,9 +93,13 @@ class Upload:
         return str(said).replace(str(self.path), self.name)
 
     def _look_at_table(self, beside_texts: bool) -> None:
-        self.rows = [row for _, row in islice(self.all_rows(), _ROWS_LOOKED_AT)]
-        if not self.rows:
-            return
+        """If it fails, the earlier rows stay, and with them the form for another choice."""
+        if not (rows := [row for _, row in islice(self.all_rows(), _ROWS_LOOKED_AT)]):
+            raise DiscourseError(f"{self.name}: holds no rows")
+        self.rows = rows
+        if self.table_kind == "xlsx":
+            with open_whole(self.path) as stream:
+                self.sheets = CalamineWorkbook.from_filelike(stream).sheet_names
         lengths = {
             name: sum(len(cell) for row in self.rows if isinstance(cell := row.get(name), str))
             for name in self.columns

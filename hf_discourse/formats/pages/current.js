@@ -3,7 +3,15 @@
 import { byId, documentAt, documents, say } from "./data.js";
 import { handlesOf, light, refresh } from "./drawing.js";
 import { isShown } from "./filters.js";
-import { anchorOf, describe, fullSenses, meaningOf, placeOf, problemOf, typeOf } from "./relations.js";
+import {
+  anchorOf,
+  describe,
+  fullSenses,
+  meaningOf,
+  placeOf,
+  problemOf,
+  typeOf,
+} from "./relations.js";
 
 export const holding = new EventTarget();
 const HINT = byId("details").textContent;
