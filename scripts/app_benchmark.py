@@ -4,13 +4,12 @@ scripts/run python scripts/app_benchmark.py --model bundled-small -o results/app
 """
 
 import json
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
@@ -67,6 +66,15 @@ class Server:
                 answers.append((answer.status, answer.read()))
         return answers
 
+    def timed(self, work: Callable[[], object]) -> dict[str, float]:
+        """By the clock, and by the processor time of both processes, which other jobs sway less."""
+
+        def used() -> float:
+            return time.process_time() + sum(self.process.cpu_times()[:2])
+
+        before = used()
+        return {"clock": seconds(work), "processor": used() - before}
+
     @property
     def megabytes(self) -> int:
         return round(self.process.memory_info().rss / 1e6)
@@ -114,14 +122,13 @@ def measure_speed(server: Server, engine: Engine, texts: list[str], rounds: int)
     times = []
     for number in range(rounds + 1):  # the first only warms both up, and the order alternates
         ways = [("parse", by_parse), ("api", by_api)][:: (-1) ** number]
-        times.append({name: seconds(way) for name, way in ways})
+        times.append({name: server.timed(way) for name, way in ways})
     pairs = zip(answers, lines, strict=True)
     return {
         "requests": len(texts),
         "words": sum(len(WORD.findall(text)) for text in texts),
         "same_records": sum(json.loads(body) == [json.loads(line)] for (_, body), line in pairs),
         "seconds_by_round": times[1:],
-        "share_of_parse_speed": statistics.median(t["parse"] / t["api"] for t in times[1:]),
     }
 
 
@@ -166,8 +173,11 @@ def measure_study(folder: Path, model: str | None, parsed: list[Document]) -> di
     started = time.perf_counter()
     with serving(folder, model) as server:
         server.post_each([body_of("It rained.")])
-        times = {"Starting the app": time.perf_counter() - started}
-        times |= {name: seconds(partial(server.get, address)) for name, address in pages.items()}
+        clock, processor = time.perf_counter() - started, sum(server.process.cpu_times()[:2])
+        times = {"Starting the app": {"clock": clock, "processor": processor}}
+        times |= {
+            name: server.timed(partial(server.get, address)) for name, address in pages.items()
+        }
         return {
             "documents": len(documents),
             "words": sum(len(WORD.findall(document.text)) for document in documents),

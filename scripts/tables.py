@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import chdir
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import regex
@@ -275,14 +276,20 @@ def model_costs(benchmark: dict[str, Any]) -> dict[str, Any]:
 
 
 def api_speed_table(speed: dict[str, Any]) -> str:
-    def line(name: str, row: dict[str, Any]) -> list[str]:
-        shares = sorted(times["parse"] / times["api"] for times in row["seconds_by_round"])
-        speed = f"{row['share_of_parse_speed']:.0%} ({shares[0]:.0%} to {shares[-1]:.0%})"
-        words = f"{row['words'] / row['requests']:.0f}"
-        return [name, words, f"{row['same_records']} of {row['requests']}", speed]
+    def share(row: dict[str, Any], by: str) -> str:
+        shares = [times["parse"][by] / times["api"][by] for times in row["seconds_by_round"]]
+        return f"{median(shares):.0%} ({min(shares):.0%} to {max(shares):.0%})"
 
-    titles = ["A request holds", "Words", "Same records", "Share of the speed of `parse`"]
-    return markdown(titles, (line(*each) for each in speed.items()))
+    lines = (
+        [
+            f"{name}, {row['words'] / row['requests']:.0f} words",
+            f"{row['same_records']} of {row['requests']}",
+            *(share(row, by) for by in ("clock", "processor")),
+        ]
+        for name, row in speed.items()
+    )
+    titles = ["A request holds", "Same records", "Speed by the clock", "By processor time"]
+    return markdown(titles, lines)
 
 
 def overload_table(waves: list[dict[str, Any]]) -> str:
@@ -295,8 +302,10 @@ def overload_table(waves: list[dict[str, Any]]) -> str:
 
 def large_study_table(study: dict[str, Any]) -> str:
     size = ", ".join(f"{study[noun]:,} {noun}" for noun in ("documents", "words", "relations"))
-    lines = ([name, f"{taken:.2f}"] for name, taken in study["seconds"].items())
-    return markdown([size, "Seconds"], lines)
+    lines = (
+        [name, *(f"{t:.2f}" for t in both.values())] for name, both in study["seconds"].items()
+    )
+    return markdown([size, "Seconds by the clock", "Processor seconds"], lines)
 
 
 def disrpt_table(files: dict[str, Any]) -> str:

@@ -33,7 +33,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 
 def api_routes(models: Models) -> APIRouter:
     routes = APIRouter(prefix="/api", generate_unique_id_function=lambda route: route.name)
-    # One more than the cores, so that none waits while an answer is sent.
+    # One more than the cores, so that a long request never holds up all the others.
     running = CapacityLimiter((models.threads or thread_count()) + 1)
 
     async def run(

@@ -21,8 +21,9 @@ _USUAL_PORT = 8765
 
 
 def serve(folder: Path, host: str, port: int | None, models: Models, opens_browser: bool) -> None:
-    access = Access.on(host)
-    with _listening(host, port) as listener, opened(folder.expanduser().resolve()) as study:
+    access, folder = Access.on(host), folder.expanduser().resolve()
+    remark(f"Opening the study in {folder}")
+    with _listening(host, port) as listener, opened(folder) as study:
         tempfile.tempdir = str(study.scratch)  # so that libraries too keep the texts in the folder
         bench = Workbench(study, models)
         if not bench.model.download_gb:
@@ -36,7 +37,7 @@ def serve(folder: Path, host: str, port: int | None, models: Models, opens_brows
             timeout_graceful_shutdown=3,
         )
         address = _address(access, listener.getsockname()[1])
-        remark(f"The study is in {study.folder}. Keep this window open, and stop with Ctrl+C.")
+        remark("Keep this window open while you work, and stop the app with Ctrl+C.")
         if access.token:
             remark("Whoever has this address can read and change it. Nothing is encrypted.")
         print(address, flush=True)

@@ -1,7 +1,7 @@
 // Stands in for the static pages' store: every change goes to the study's folder at once.
 // A page of the app holds one document.
 
-import { byId, documents } from "../../formats/pages/data.js";
+import { byId, documents, say } from "../../formats/pages/data.js";
 import { isChanged, recordOf } from "../../formats/pages/records.js";
 import { problemOf } from "../../formats/pages/relations.js";
 import { ask } from "./requests.js";
@@ -55,6 +55,7 @@ async function sendNewest() {
     if (error.status !== 409) throw error;
     onDisk = await ask("GET", workAddress);
     [overruled, unsent] = [unsent.state, null];
+    say("");
     await onOutsideChange();
   }
   failure = "";
