@@ -60,7 +60,8 @@ def _listening(host: str, port: int | None) -> socket.socket:
     try:
         listener = socket.create_server((host, port or 0), family=family)
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "it is not an address here"
+        number = error.errno or 0
+        cause = os.strerror(number) if number > 0 else "it is not an address here"
         place = f"{host}:{port}" if port else host
         raise DiscourseError(
             f"cannot listen on {place}: {cause}; change --port or --host"

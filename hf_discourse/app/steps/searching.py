@@ -1,6 +1,6 @@
 """Searching the study's relations."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
@@ -45,6 +45,7 @@ def searching(bench: Bench, asked: Annotated[Searching, Query()]) -> Response:
         search = asked.search()
         return search, search.matches(bench.study.corrected().values())
 
+    values: dict[str, Any]
     try:
         works = bench.study.corrections.all()
         search, matches = bench.remembered("search", asked.query(page=None), searched, works)

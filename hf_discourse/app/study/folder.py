@@ -40,7 +40,7 @@ class Study:
         """The parser's own output, in the order of the texts, with the sheet's fields."""
         self.sheet_notes: list[str] = []
         self._metas: dict[str, Row] = {}
-        parsed = {}
+        parsed: dict[str, Document] = {}
         for path in sorted((folder / TEXTS).glob("[!.]*.jsonl")):
             title = self.settings.titles.get(path.stem, path.name)
             self.additions[path.stem] = Addition(path.stem, title, _keyed(read_documents(path)))

@@ -1,5 +1,6 @@
 """One uploaded file, as the readers see it under the choices that have been made."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -42,7 +43,7 @@ class Upload:
     encoding: str = "utf-8"
     choice: TableChoice | None = None
     is_read: bool = False
-    rows: list[Row] = field(default_factory=list)
+    rows: Sequence[Row] = ()
     """The first of a table."""
     sheets: list[str] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
