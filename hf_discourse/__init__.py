@@ -11,11 +11,12 @@ from hf_discourse.privacy import switch_telemetry_off
 
 if TYPE_CHECKING:
     from hf_discourse.corpora.loading import load_corpus
+    from hf_discourse.integrations.dataset_features import with_relations as with_relations
     from hf_discourse.parsing.parser import Parser
     from hf_discourse.training.recipe import read_recipe as read_recipe
     from hf_discourse.training.run import train as train
 
-# `read_recipe` and `train` are public too, but a `*` must not need the extra `train`.
+# The rest of `_LAZY` is public too, but a `*` must not need the extra `train`.
 __all__ = ["DiscourseError", "Document", "Parser", "Relation", "load_corpus", "reported"]
 
 # Imported on first use, so that `hf-discourse --help` does not wait for the libraries.
@@ -24,6 +25,7 @@ _LAZY = {
     "load_corpus": "corpora.loading",
     "read_recipe": "training.recipe",
     "train": "training.run",
+    "with_relations": "integrations.dataset_features",
 }
 
 
@@ -32,6 +34,8 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if _LAZY[name].startswith("training."):
         need_train("training")
+    if name == "with_relations":
+        need_train(name, "datasets")
     return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
 
 

@@ -8,11 +8,17 @@ from pathlib import Path
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # Libraries that are written in Rust or C++ pass on the system's words, but not as an OSError.
-NO_ROOM = re.compile("No space left on device|quota exceeded|File too large|not enough space")
+NO_ROOM = re.compile(
+    "No space left on device|quota exceeded|File too large|not enough space|ENOSPC|EFBIG"
+)
 
 
 class DiscourseError(Exception):
     """Bad input or a failed request. The message is one line: the cause, then the fix."""
+
+
+class InputTypeError(DiscourseError, TypeError):
+    """A program gave something else than a text, as a table's missing value is."""
 
 
 def error_at(path: Path | str, line: int, problem: object) -> DiscourseError:

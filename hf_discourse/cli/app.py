@@ -58,8 +58,10 @@ def _options(
 def main() -> None:
     # Leaving by an exception removes a partial output.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the locale's encoding
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a name may not fit a terminal's encoding
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     reuse_freed_memory()
     with reported():
         app()

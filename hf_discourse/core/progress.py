@@ -1,4 +1,4 @@
-"""Progress bars, on standard error."""
+"""Progress bars, on standard error if that is a terminal."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ def progress_bar(title: str, unit: str, total: int | None, quiet: bool) -> Any:
         desc=title,
         unit=unit,
         total=total,
-        disable=quiet,
+        disable=quiet or None,  # which is off in a file or a pipe
         unit_scale=unit == "char",
         dynamic_ncols=True,
     )

@@ -20,9 +20,9 @@ from hf_discourse.storage.files import visible_files
 
 SplitRule = Callable[[str], str | None]
 _SUFFIX = regex.compile(r"(?i)\.(txt|ann|pipe|raw)$")
-_BYPRODUCT = regex.compile(
-    r"(?i)^(adjudication_groups\.xml|thumbs\.db|desktop\.ini|readme.*)$|(~|\.bak|\.orig)$"
-)
+# What the PDTB Annotator and Windows write for themselves.
+_HOUSEKEEPING = ("adjudication_groups.xml", "thumbs.db", "desktop.ini")
+_BYPRODUCT = regex.compile(r"(?i)^readme|(~|\.bak|\.orig)$")
 _FEW_OVERRUNS, _ROWS_AN_OVERRUN = 5, 100
 
 
@@ -81,6 +81,8 @@ def read_pairs(
 def _by_id(folder: Path, notes: list[Note], is_better: Callable[[Path], bool]) -> dict[str, Path]:
     named = defaultdict(list)
     for file in visible_files(folder):
+        if file.name.lower() in _HOUSEKEEPING:
+            continue
         if _BYPRODUCT.search(file.name):
             notes.append(Note(str(file), "it is no text or annotation"))
         else:

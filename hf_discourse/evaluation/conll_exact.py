@@ -20,7 +20,7 @@ def exact_figures(gold: Sequence[Row], predicted: Sequence[Row]) -> dict[str, An
         "arg1": matched(lambda row: (row.document, row.arg1.tokens)),
         "arg2": matched(lambda row: (row.document, row.arg2.tokens)),
         "both": matched(_arguments),
-        "overall": _overall(gold, predicted),
+        **_overall(gold, predicted),
     }
 
 
@@ -70,7 +70,7 @@ def _connectives(gold: Sequence[Row], predicted: Sequence[Row]) -> dict[str, Any
 
 
 def _overall(gold: Sequence[Row], predicted: Sequence[Row]) -> dict[str, Any]:
-    """`ignored` counts the wrong predictions that the official scorer adds to `correct`."""
+    """The official scorer takes some wrong predictions for correct. Strictly they are ignored."""
     valid = valid_senses(gold)
     judged = [row for row in gold if row.senses[0] in valid]
     occurring = {row.senses[0] for row in judged}
@@ -81,5 +81,8 @@ def _overall(gold: Sequence[Row], predicted: Sequence[Row]) -> dict[str, Any]:
     linked = set(map(_arguments, gold))
     unlinked = [row.senses[0] for row in predicted if _arguments(row) not in linked]
     spurious = sum(sense in occurring for sense in unlinked)
-    report = figures(correct, correct + wrong + spurious, len(judged), halves_up=True)
-    return report | {"ignored": len(unlinked) - spurious}
+    totals, stray = (correct + wrong + spurious, len(judged)), len(unlinked) - spurious
+    return {
+        "overall": figures(correct + stray, *totals, halves_up=True) | {"ignored": 0},
+        "overall_strict": figures(correct, *totals, halves_up=True) | {"ignored": stray},
+    }

@@ -17,7 +17,11 @@ _GROUPS: dict[str, Callable[[Row], bool]] = {
     "explicit": lambda row: row.type == "Explicit",
     "non_explicit": lambda row: row.type != "Explicit",
 }
-_TITLES = {"both": "Both arguments", "concatenated": "Arg1 and Arg2, concatenated"}
+_TITLES = {
+    "both": "Both arguments",
+    "concatenated": "Arg1 and Arg2, concatenated",
+    "overall_strict": "Overall, strict",
+}
 
 
 def is_conll(gold: Path) -> bool:
@@ -61,10 +65,10 @@ def print_scores(report: dict[str, Any]) -> None:
         if index:
             console.print()
         print_table(console, (title, "Precision", "Recall", "F1"), rows)
-        if ignored := scores["overall"].get("ignored"):
+        if ignored := scores.get("overall_strict", {}).get("ignored"):
             console.print(
-                f"Overall ignores {ignored} with wrong arguments and a sense that the gold lacks; "
-                "the official scorer counts those as correct."
+                f"As the official scorer does, Overall takes for correct {ignored} with wrong "
+                "arguments and a sense that the gold lacks. The strict figure ignores those."
             )
 
 

@@ -1,1 +1,1 @@
-"""The parser inside other libraries: spaCy, and the pipelines of transformers."""
+"""The parser inside other libraries: spaCy, datasets, and the pipelines of transformers."""

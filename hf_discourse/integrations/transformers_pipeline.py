@@ -3,10 +3,11 @@
 That can happen while any other module of ours is half imported, so they are imported on use.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from transformers import AutoConfig, PreTrainedConfig, pipelines
 from transformers.pipelines import PIPELINE_REGISTRY, Pipeline
 
 if TYPE_CHECKING:
@@ -40,9 +41,7 @@ class DiscoursePipeline(Pipeline):
 
     def __init__(self, model: Any, **settings: Any) -> None:
         if not hasattr(model, "discourse_parser"):
-            raise TypeError(
-                f"give the {TASK} pipeline a checkpoint's folder or Hub id as its model"
-            )
+            raise TypeError(f"give the {TASK} pipeline its model by name, folder or Hub id")
         self.parser = model.discourse_parser
         super().__init__(model, **settings | {"tokenizer": self.parser.engine.model.tokenizer})
         self.parser.engine.model.to(self.device)
@@ -88,4 +87,27 @@ class DiscoursePipeline(Pipeline):
         save_checkpoint(self.parser.engine.model, Path(save_directory))
 
 
-PIPELINE_REGISTRY.register_pipeline(TASK, DiscoursePipeline, _WithHeads, type="text")
+def _is_bundled(name: object) -> bool:
+    from hf_discourse.storage.model_files import BUNDLED_MODELS
+
+    return isinstance(name, str) and name in BUNDLED_MODELS and not Path(name).is_dir()
+
+
+def _unless_bundled(look_up: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda name, *rest, **named: None if _is_bundled(name) else look_up(name, *rest, **named)
+
+
+class _Config(AutoConfig):
+    @classmethod
+    def from_pretrained(cls, name: Any, **options: Any) -> Any:
+        is_ours = options.get("_from_pipeline") == TASK and _is_bundled(name)
+        return PreTrainedConfig() if is_ours else AutoConfig.from_pretrained(name, **options)
+
+
+PIPELINE_REGISTRY.register_pipeline(
+    TASK, DiscoursePipeline, _WithHeads, default={"model": ("bundled", None)}, type="text"
+)
+# `pipeline()` looks a model's name up on the Hub before it asks the task, and has no hook there.
+vars(pipelines)["AutoConfig"] = _Config
+for _name in vars(pipelines).keys() & {"resolve_revision", "find_adapter_config_file"}:
+    setattr(pipelines, _name, _unless_bundled(getattr(pipelines, _name)))

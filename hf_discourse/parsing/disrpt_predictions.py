@@ -37,7 +37,7 @@ def predict(
     if path.suffix.lower() == ".rels":
         rows = read_rels(path, encoding)
         grouped = disrpt.rows_by_document(rows, sources, path)
-        return fill_labels(text, rows, _classify(load(), readable, grouped)), masked
+        return fill_labels(text, rows, _classify(load(), readable, grouped), path.name), masked
     tags = {token.line: "O" for source in sources for token in source.tokens}
     for source in _tagged(load(), readable, altlex):
         tags |= {token.line: token.tag for token in source.tokens}
@@ -79,7 +79,8 @@ def _classify(
     found = engine.predict(documents, clip=True)
     for document, own in zip(documents, found.answers, strict=True):
         for row, given, answer in zip(rows[document.id], document.relations, own, strict=False):
-            answers[row.line] = given if given.type == "Hypophora" else answer or given
+            labelled = replace(given, type=answer.type, senses=answer.senses) if answer else given
+            answers[row.line] = given if given.type == "Hypophora" else labelled
     return answers
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, overload
 
 from hf_discourse.core.document import Document
-from hf_discourse.errors import DiscourseError
+from hf_discourse.errors import DiscourseError, InputTypeError
 from hf_discourse.parsing.backends import Backend, Placement, place
 from hf_discourse.parsing.engine import BATCH_SIZE, Engine
 from hf_discourse.parsing.labelling import Label, classify_passages, relabelled
@@ -75,9 +75,9 @@ class Parser:
         A `Document` keeps its id, and a string is named by its position.
         """
         if isinstance(texts, str):
-            raise TypeError("pipe() takes many texts; use parse() for one")
+            raise InputTypeError("pipe() takes many texts; use parse() for one")
         if isinstance(texts, Mapping) or _is_table(texts):
-            raise TypeError('pipe() takes texts, not a table; give a column, as in table["text"]')
+            raise InputTypeError('pipe() takes texts, not a table; give a column, as table["text"]')
         if only not in (None, "connectives"):
             raise ValueError('expected only to be None or "connectives"')
         documents = (_as_document(text, index) for index, text in enumerate(texts))
@@ -110,7 +110,7 @@ class Parser:
         """
         is_one = isinstance(arg1, str) or arg2 is not None or connective is not None
         if isinstance(arg1, Mapping) or _is_table(arg1):
-            raise TypeError('label() takes a list of pairs, such as table.to_dict("records")')
+            raise InputTypeError('label() takes a list of pairs, such as table.to_dict("records")')
         documents = [pair_document(arg1, arg2, connective)] if is_one else pair_documents(arg1)
         labels = []
         engine = Engine(self.engine.model, ParseOptions(convention), batch_size)
@@ -128,7 +128,7 @@ class Parser:
         With `keep_types`, only the senses are predicted.
         """
         if not isinstance(document, Document):
-            raise TypeError(f"expected a Document, not {type(document).__name__}")
+            raise InputTypeError(f"expected a Document, not {type(document).__name__}")
         engine = Engine(self.engine.model, ParseOptions(convention))
         return relabelled(*next(engine.label([document])), keep_types)
 
@@ -140,7 +140,7 @@ class Parser:
         if self.engine.settings.unit != "passage":
             raise DiscourseError("this model was not trained on passages; use parse()")
         if not isinstance(passage, str):
-            raise TypeError(f"expected the passage to be a str, not {type(passage).__name__}")
+            raise InputTypeError(f"expected the passage as a str, not {type(passage).__name__}")
         if not (found := classify_passages(self.engine.model, [passage]).get(0)):
             raise DiscourseError("the passage is empty")
         chosen = zip(
@@ -168,5 +168,5 @@ def _is_table(texts: object) -> bool:
 def _as_document(text: str | Document, index: int) -> Document:
     if not isinstance(text, str | Document):
         kind = type(text).__name__
-        raise TypeError(f"expected text {index} to be a str or a Document, not {kind}")
+        raise InputTypeError(f"expected text {index} to be a str or a Document, not {kind}")
     return Document(str(index), text) if isinstance(text, str) else text

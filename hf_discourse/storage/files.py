@@ -8,11 +8,12 @@ import shutil
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any, TextIO
 
-from hf_discourse.errors import DiscourseError, error_at
+from hf_discourse.errors import NO_ROOM, DiscourseError, error_at
 from hf_discourse.storage.workspaces import workspace_for
 
 STDIN = Path("-")
@@ -104,8 +105,23 @@ def staged(target: Path, alone: bool = False) -> Iterator[Path]:
             workspace = stack.enter_context(workspace_for(target, alone))
         except OSError as error:
             raise DiscourseError(f"{target}: cannot be written: {error.strerror}") from None
-        yield workspace / "draft"
+        with _naming(target):
+            yield workspace / "draft"
         _put_in_place(workspace / "draft", target)
+
+
+@contextmanager
+def _naming(target: Path) -> Iterator[None]:
+    """The error of a full disk names no file."""
+    try:
+        yield
+    except DiscourseError:
+        raise
+    except Exception as error:
+        if not (full := NO_ROOM.search(str(error))):
+            raise
+        problem = f"cannot be written: {full[0]}; make room, and run this again"
+        raise DiscourseError(f"{target}: {problem}") from None
 
 
 def _put_in_place(draft: Path, target: Path) -> None:
@@ -115,11 +131,21 @@ def _put_in_place(draft: Path, target: Path) -> None:
         draft.replace(target)
     except OSError as error:
         if not (draft.is_dir() and target.is_dir()):
-            raise DiscourseError(f"{target}: cannot be written: {error.strerror}") from None
+            problem = f"cannot be written: {error.strerror}"
+            with suppress(OSError):  # Windows replaces no file that Excel has open
+                kept = draft.rename(_unused_name(target))
+                problem += f"; is it open in another program? The result is kept as {kept.name}"
+            raise DiscourseError(f"{target}: {problem}") from None
         # Windows renames nothing onto a folder, and no system does onto a mount point.
         check_new_folder(target)
         for path in list(draft.iterdir()):
             shutil.move(path, target / path.name)
+
+
+def _unused_name(target: Path) -> Path:
+    stem, dot, suffixes = target.name.partition(".")
+    names = (target.with_name(f"{stem}-{number}{dot}{suffixes}") for number in count(2))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def check_not_input(target: Path | None, sources: Iterable[Path]) -> None:
@@ -167,7 +193,8 @@ def staged_file(target: Path) -> Iterator[Path]:
     if target.is_dir():
         raise DiscourseError(f"{target} is a folder; name a file")
     if target.exists() and not target.is_file():
-        yield target
+        with _naming(target):
+            yield target
     else:
         with staged(target) as path:
             yield path

@@ -8,6 +8,7 @@ import regex
 
 from hf_discourse.core.document import Document, Relation
 from hf_discourse.core.spans import UNSPACED, Span, subtract, trim
+from hf_discourse.errors import InputTypeError
 
 Pair = Sequence[str | None] | Mapping[str, Any]
 _ROLES = ("arg1", "arg2", "connective")
@@ -32,7 +33,9 @@ def pair_documents(pairs: Iterable[Any]) -> Iterator[Document]:
         if isinstance(pair, Mapping):
             pair = [pair.get(role) for role in _ROLES]
         if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) not in (2, 3):
-            raise TypeError(f"expected pair {index} to be (arg1, arg2) or (arg1, arg2, connective)")
+            raise InputTypeError(
+                f"expected pair {index} to be (arg1, arg2) or (arg1, arg2, connective)"
+            )
         arg1, arg2, connective = (*pair, None)[:3]
         yield pair_document(arg1, arg2, connective, f"pair {index}")
 
@@ -43,7 +46,7 @@ def pair_document(arg1: Any, arg2: Any, connective: Any = None, id: str = "the p
         connective = ""
     for role, value in zip(_ROLES, (arg1, arg2, connective), strict=True):
         if not isinstance(value, str):
-            raise TypeError(f"expected {role} of {id} to be a str, not {type(value).__name__}")
+            raise InputTypeError(f"expected {role} of {id} to be a str, not {type(value).__name__}")
     first, second = (" ".join(arg.replace(" … ", " ").split()) for arg in (arg1, arg2))
     parts = [part for part in _GAP.split(connective.strip()) if any(map(str.isalnum, part))]
     stretches = _laid_out(first, second, parts)

@@ -36,10 +36,12 @@ def test_the_record(parse):
     }
 
 
-def test_progress_goes_to_standard_error(cli, checkpoint, tmp_path):
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_progress_goes_to_a_terminal_only(cli, checkpoint, tmp_path, monkeypatch, is_terminal):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
     (tmp_path / "a.txt").write_text(BECAUSE)
     result = cli("parse", tmp_path / "a.txt", "--model", checkpoint)
-    assert "Parsing" in result.err and len(result.records) == 1
+    assert ("Parsing" in result.err) == is_terminal and len(result.records) == 1
 
 
 def test_only_connectives_says_which_layers_it_has(parse):

@@ -62,14 +62,11 @@ def test_splits_in_folders_and_files_go_together(tmp_path, names):
     )
 
 
-def test_the_annotators_other_files_are_noted(tmp_path, cli):
+def test_the_annotators_own_file_needs_no_note(tmp_path, cli):
     write_pair(tmp_path, TEXT, ROW)
     (tmp_path / "ann" / "a.ann").write_text(ROW)
     (tmp_path / "ann" / "adjudication_groups.xml").write_text("<AdjudicationGroups/>")
-    assert account(tmp_path) == (
-        {"train": 1},
-        {"ann/a.ann": True, "ann/adjudication_groups.xml": True},
-    )
+    assert account(tmp_path) == ({"train": 1}, {"ann/a.ann": True})
     (tmp_path / "ann" / "b.xml").write_text("<Document/>")
     cli("data", "stats", tmp_path).refused("b.xml", "is XML")
 

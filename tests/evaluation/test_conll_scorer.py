@@ -46,7 +46,7 @@ def test_a_connective_must_hold_the_head_and_nothing_outside(tokens, correct):
     assert counts(exact_figures([gold], [found, found])["connective"]) == (correct, 2, 1)
 
 
-def test_overall_follows_the_tasks_rules_without_its_two_faults():
+def test_overall_is_the_official_figure_with_a_strict_one_beside_it():
     gold = [
         row((0, 2), (2, 4), AND, REASON),
         row((4, 6), (6, 8), BUT),
@@ -62,7 +62,8 @@ def test_overall_follows_the_tasks_rules_without_its_two_faults():
         row((20, 22), (22, 24), REASON),  # wrong, and officially correct
     ]
     report = exact_figures(gold, predicted)
-    assert counts(report["overall"]) == (1, 3, 3) and report["overall"]["ignored"] == 1
+    assert counts(report["overall"]) == (2, 3, 3) and report["overall"]["ignored"] == 0
+    assert counts(strict := report["overall_strict"]) == (1, 3, 3) and strict["ignored"] == 1
     assert [counts(report[name])[0] for name in ("arg1", "arg2", "both")] == [4, 3, 3]
 
 
@@ -97,10 +98,10 @@ def test_the_command_scores_three_groups(make, cli, tmp_path):
     system = json_lines(tmp_path / "output.json", rows)
     report = json.loads(cli("score", gold, system, "--json").out)
     assert [report[group]["both"]["f1"] for group in report] == [1, 0, 0.6667]
-    assert report["non_explicit"]["overall"]["ignored"] == len(rows) // 2
-    for flags in ((), ("--partial",)):
+    assert report["non_explicit"]["overall_strict"]["ignored"] == len(rows) // 2
+    for flags, perfect in (((), 54), (("--partial",), 45)):
         result = cli("score", tmp_path, system, "--sense-only", *flags)
-        assert result.out.count("1.0000") == 45 and not result.err
+        assert result.out.count("1.0000") == perfect and not result.err
     json_lines(system, rows[1:])
     cli("score", gold, system, "--sense-only").refused("no row for the gold relation with ID 70")
     cli("score", gold, tmp_path / "relations-no-senses.json").refused(":1: has no sense")

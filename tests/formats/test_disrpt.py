@@ -1,6 +1,8 @@
 import pytest
 
-from hf_discourse import load_corpus
+from hf_discourse import Document, Relation, load_corpus
+from hf_discourse.formats.disrpt_filling import fill_labels
+from hf_discourse.formats.disrpt_rels import read_rels
 
 from support import only_document, rels_file, texts, token_file
 
@@ -62,3 +64,26 @@ def test_a_rels_row_of_an_absent_document_is_left_out_and_counted(tmp_path):
     (tmp_path / "x.rels").write_text(rels_file(ROWS))
     corpus = load_corpus(tmp_path)
     assert len(corpus.notes) == 2 and corpus["train"][0].layers == {"connectives"}
+
+
+@pytest.mark.parametrize(
+    ("own", "name", "first", "sense", "expected"),
+    [
+        ("expansion.level-of-detail", "", "1-2", "Expansion.Level-of-detail", "elaboration"),
+        ("expansion.restatement", "", "1-2", "Expansion.Level-of-detail", "reformulation"),
+        ("_", "ita.pdtb.luna_test.rels", "1-2", "Expansion.Level-of-detail", "reformulation"),
+        ("_", "ita.pdtb.luna_test.rels", "_", "Temporal", "organization"),
+        ("causation", "", "1-2", "Comparison.Concession", "contrast"),
+        ("causation", "", "1-2", "Expansion.Conjunction", "organization"),
+        ("expansion.conjunction", "", "1-2", "Expansion.Conjunction", "conjunction"),
+    ],
+)
+def test_a_2025_label_goes_through_the_corpus_own(tmp_path, own, name, first, sense, expected):
+    def saved(label):
+        return rels_file([("d", first, "4-5", "1<2", "explicit", own, label)])
+
+    (tmp_path / "a.rels").write_text(saved("_"))
+    (answer,) = Document("d", "甚至", (Relation("Explicit", ((0, 2),), senses=(sense,)),)).relations
+    assert fill_labels(saved("_"), read_rels(tmp_path / "a.rels"), {2: answer}, name) == saved(
+        expected
+    )

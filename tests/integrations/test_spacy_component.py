@@ -1,9 +1,13 @@
+import json
 import shutil
 
+import pytest
 import spacy
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc, DocBin, SpanGroup
 
-import hf_discourse.integrations.spacy_component  # noqa: F401
+from hf_discourse import Relation
+from hf_discourse.integrations.spacy_component import add_extensions
+from hf_discourse.integrations.spacy_spans import annotated
 
 from support import BECAUSE, sample_texts
 
@@ -36,3 +40,48 @@ def test_a_connective_inside_a_token_widens_and_keeps_its_offsets(checkpoint):
     doc = nlp(Doc(nlp.vocab, [BECAUSE[:20], BECAUSE[21:36], BECAUSE[37:]], [True, True, False]))
     assert connectives(doc) == [("off because the", "Contingency.Cause", (25, 32))]
     assert doc._.relations[0].connective_text == "because"
+
+
+SO = Relation(
+    "Explicit", ((17, 19),), ((0, 15),), ((20, 22), (23, 27)), ("Contingency.Cause",), 0.9
+)
+BARE = Relation("EntRel", (), ((1, 2),), ((3, 9),))
+
+
+@pytest.fixture
+def doc():
+    add_extensions()
+    return annotated(spacy.blank("xx")("It rained a lot, so we left."), [BARE, SO])
+
+
+def test_joined_docs_keep_their_relations(doc):
+    joined = Doc.from_docs([doc, doc])
+    assert joined._.relations[:2] == (BARE, SO)
+    assert [r.arg1 for r in joined._.relations[2:]] == [((30, 31),), ((29, 44),)]
+    assert [offsets for _, _, offsets in connectives(joined)] == [(17, 19), (46, 48)]
+
+
+@pytest.mark.parametrize("underscore", [None, ["relations"]])
+def test_relations_come_back_from_json(doc, underscore):
+    restored = Doc(spacy.Vocab()).from_json(json.loads(json.dumps(doc.to_json(underscore))))
+    assert restored._.relations == (BARE, SO) and connectives(restored) == connectives(doc)
+
+
+def test_spans_follow_their_words_when_tokens_change(doc):
+    copy = doc.copy()
+    for each in (doc, copy):
+        with each.retokenize() as retokenizer:
+            retokenizer.merge(each[0:4])
+            retokenizer.merge(each[5:7])
+        assert each._.relations == (BARE, SO)
+    copy._.relations = copy._.relations
+    assert connectives(doc) == connectives(copy) == [("so we", "Contingency.Cause", (17, 19))]
+    assert Doc(doc.vocab).from_json(doc.to_json())._.relations == (BARE, SO)
+
+
+def test_a_doc_that_an_earlier_release_stored_keeps_its_relations(doc):
+    span = doc.char_span(17, 22, "Contingency.Cause", span_id="17..19")
+    doc.spans.clear()
+    doc.spans["connectives"] = SpanGroup(doc, attrs={"relations": [SO.to_dict()]}, spans=[span])
+    (restored,) = DocBin(docs=[doc]).get_docs(spacy.Vocab())
+    assert restored._.relations == (SO,) and connectives(restored)[0][2] == (17, 19)

@@ -1,6 +1,8 @@
 import pytest
 from transformers import pipeline
 
+from hf_discourse.modeling.checkpoint import load_model
+
 from support import BECAUSE, sample_texts
 
 
@@ -28,3 +30,17 @@ def test_what_it_saves_needs_no_remote_code(parse, tmp_path):
     assert pipeline("discourse-parsing", model=tmp_path)(BECAUSE) == parse(BECAUSE)
     stock = pipeline("token-classification", model=tmp_path, aggregation_strategy="simple")
     assert [BECAUSE[span["start"] : span["end"]].strip() for span in stock(BECAUSE)] == ["because"]
+
+
+@pytest.mark.parametrize("model", [None, "bundled", "bundled-small"])
+def test_a_bundled_model_is_never_looked_up_on_the_hub(model, checkpoint, monkeypatch):
+    asked = []
+
+    def load(name, revision):
+        asked.append((name, revision))
+        return load_model(checkpoint)
+
+    monkeypatch.setattr("hf_discourse.modeling.checkpoint.load_model", load)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    (relation,) = pipeline("discourse-parsing", model=model, device="cpu")(BECAUSE)
+    assert relation["connective_text"] == "because" and asked == [(model or "bundled", None)]

@@ -80,7 +80,7 @@ def test_misuse_is_refused(parser):
         parser.parse("a" * (LONGEST_TEXT + 1))
     with pytest.raises(TypeError, match="use parse"):
         parser.pipe("one text")
-    with pytest.raises(TypeError, match="NoneType"):
+    with pytest.raises(DiscourseError, match="NoneType"):
         parser.parse(None)
 
 

@@ -14,6 +14,8 @@ from hf_discourse.storage.files import (
     write_text,
 )
 
+from support import run
+
 
 def test_no_name_for_an_input_can_be_written_over(tmp_path, monkeypatch):
     (path := tmp_path / "in" / "a").parent.mkdir()
@@ -78,3 +80,35 @@ def test_a_file_that_is_written_over_keeps_its_mode(tmp_path, mode):
         stream.write("new")
         assert [p.stat().st_mode & 0o077 for p in tmp_path.iterdir() if p.is_dir()] == [0]
     assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", mode)
+
+
+def test_a_result_is_kept_if_its_place_is_taken_by_an_open_file(tmp_path, monkeypatch):
+    def as_on_windows(*_):
+        raise PermissionError(13, "Access is denied")
+
+    for name in ("a.csv", "a-2.csv"):
+        (tmp_path / name).write_text("old")
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with pytest.raises(DiscourseError, match=r"kept as a-3\.csv"):
+        write_text(tmp_path / "a.csv", "new")
+    kept = {path.name: path.read_text() for path in tmp_path.iterdir()}
+    assert kept == {"a.csv": "old", "a-2.csv": "old", "a-3.csv": "new"}
+
+
+WRITE_TOO_MUCH = """
+import resource, sys
+from pathlib import Path
+from hf_discourse.errors import reported
+from hf_discourse.formats.tables.writing import write_table
+resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
+with reported():
+    write_table(Path(sys.argv[1]), ["n"], ([n] for n in range(int(sys.argv[2]))))
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+@pytest.mark.parametrize(("name", "rows"), [("a.xlsx", 1), ("a.xlsx", 400), ("a.jsonl", 400)])
+def test_an_output_with_no_room_is_named_in_one_line(tmp_path, name, rows):
+    result = run(sys.executable, "-Bc", WRITE_TOO_MUCH, tmp_path / name, rows)
+    result.refused(name, "make room")
+    assert len(result.err.splitlines()) == 1 and not list(tmp_path.iterdir())

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
+from openpyxl.writer.excel import ExcelWriter
 
 from hf_discourse.errors import DiscourseError
 from hf_discourse.formats.tables.cells import EXACT_DIGITS, sheet_text
@@ -55,10 +58,13 @@ def write_rows(header: Sequence[str], rows: Iterable[Sequence[Any]], path: Path)
         width = max(_NARROWEST, *(len(str(value)) + 2 for value in column))
         sheet.column_dimensions[get_column_letter(index)].width = min(_WIDEST, width)
     sheet.freeze_panes = "A2"
-    sheet.append([cell(name, Font(bold=True)) for name in header])
-    for row in chain(first, rows):
-        sheet.append([cell(value) for value in row])
-    book.save(path)
+    # `book.save` closes neither after a failed write, and each then fails again as it is deleted.
+    with closing(sheet):
+        sheet.append([cell(name, Font(bold=True)) for name in header])
+        for row in chain(first, rows):
+            sheet.append([cell(value) for value in row])
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        ExcelWriter(book, archive).write_data()
 
 
 def _stored(text: str) -> str:

@@ -28,7 +28,9 @@ class Hyphens:
         self._is_english = 25 * english > self._words.total()
         known = Counter(map(self._belongs, lines, lines[1:]))
         # Most word processors break no words, so that their few such hyphens were all typed.
-        are_few = 50 * sum(line.endswith("-") for line in lines) <= len(lines)
+        # Typed ones are commoner inside a line than at its end.
+        at_ends = sum(line.endswith("-") for line in lines)
+        are_few = 50 * at_ends <= len(lines) and 2 * at_ends <= len(self._compounds)
         self._breaks_words = known[False] >= known[True] + are_few
 
     def joined(self, line: str, after: str) -> str | None:
