@@ -19,7 +19,7 @@ _PARTS = ("connective", "arg1", "arg2")
 _STORED_SPAN = struct.Struct(">QQQllll")
 
 
-class SpacyRelation(Relation, dict[str, Any]):  # type: ignore[misc]
+class SpacyRelation(Relation, dict[str, Any]):
     """Also its own record, as `Doc.to_json` takes only what JSON can hold."""
 
     def __init__(self, *values: Any, **fields: Any) -> None:
@@ -53,10 +53,10 @@ def annotated(doc: Doc, relations: Iterable[Relation]) -> Doc:
 
 def set_relations(doc: Doc, relations: Iterable[Relation | Mapping[str, Any]]) -> None:
     """A relation is a span for each of its fields, from `type` on, and for each of its parts."""
-    connectives, stored = [], []
+    connectives, stored = list[Span](), list[Span]()
     for relation in relations:
         record = relation.to_dict() if isinstance(relation, Relation) else relation
-        places = [(part, *span) for part in _PARTS for span in record[part]]
+        places = [(part, start, end) for part in _PARTS for start, end in record[part]]
         anchor = _covering(doc, *places[0])
         for field in ("type", *(key for key in record if key not in ("type", *_PARTS))):
             stored.append(

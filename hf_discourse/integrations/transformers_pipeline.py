@@ -99,7 +99,7 @@ def _unless_bundled(look_up: Callable[..., Any]) -> Callable[..., Any]:
 
 class _Config(AutoConfig):
     @classmethod
-    def from_pretrained(cls, name: Any, **options: Any) -> Any:
+    def from_pretrained(cls, name: Any, **options: Any) -> Any:  # type: ignore[override]
         is_ours = options.get("_from_pipeline") == TASK and _is_bundled(name)
         return PreTrainedConfig() if is_ours else AutoConfig.from_pretrained(name, **options)
 

@@ -58,7 +58,7 @@ def _cues(text: str, lines_above: int, request: Request) -> list[str]:
             raise error_at(request.name, number, problem)
     with damage_reported(request.path, "mend it, or give --input-format text"):
         if text.startswith("WEBVTT"):
-            cues = [cue.raw_text for cue in webvtt.from_string(text)]
+            cues = [cue.raw_text for cue in webvtt.from_string(text).captions]
         elif format_suffix(request.path) == ".vtt":
             raise ValueError("it does not open with WEBVTT")
         else:

@@ -75,7 +75,7 @@ def _lines(sheet: Any, details: Details) -> Iterator[Line]:
     """Rows that hold something. A cell merged down over several rows belongs to each."""
     if sheet.start is None:
         return
-    merged, carried = defaultdict(list), {}
+    merged, carried = defaultdict(list), dict[int, tuple[int, Any]]()
     for (first, column), (last, _) in sheet.merged_cell_ranges or ():
         merged[first].append((column, last))
     for index, row in enumerate(sheet.iter_rows()):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 import regex
@@ -66,5 +66,5 @@ class Hyphens:
 
 
 @cache
-def _english() -> Container[str]:
+def _english() -> SpellChecker:
     return SpellChecker("en")

@@ -143,8 +143,8 @@ def _character(code: int) -> str:
         return "-"
     if code in (0, 0x200B, 0xFEFF):
         return ""
-    text = LETTERS.get(code) or chr(code)
-    return "\ufffd" if code < 0x20 and not text.isspace() else str(text)
+    text = chr(code).translate(LETTERS)
+    return "\ufffd" if code < 0x20 and not text.isspace() else text
 
 
 def _upright(direction: complex) -> complex:
