@@ -22,6 +22,8 @@ from hf_discourse.storage.weights import read_arrays
 
 def convert(folder: Path, encoder: Path, settings: Settings, graphs: Graphs, target: Path) -> None:
     """`encoder` is the model's own folder, unless the model is compact."""
+    if not (encoder / TOKENIZER).is_file():
+        raise DiscourseError(f"{encoder}: its tokenizer files are missing; expected {TOKENIZER}")
     traced = {name: onnx.load_from_string(graph) for name, graph in graphs.traced.items()}
     weights, config = EncoderWeights(encoder, folder), read_json(encoder / CONFIG)
     if graphs.ranges:
