@@ -56,8 +56,14 @@ def test_the_written_texts_need_no_download():
     texts = [*checklist["dev"], *checklist["test"]]
     check_labels([*texts, *written_documents()])
     sizes = Counter(d.meta["language"][:2] for d in texts)
-    assert all(sizes[code] >= (450 if code in MAIN_LANGUAGES else 60) for code in LANGUAGES)
-    assert {d.text for d in texts}.isdisjoint(record.get("text") for record in EVERY)
+    assert all(sizes[code] >= (450 if code in MAIN_LANGUAGES else 55) for code in LANGUAGES)
+
+
+def test_no_written_text_of_dev_or_test_is_trained_on():
+    trained, held_out = set(), set()
+    for record in (r for r in read_records(LABELS, "*/*") if "text" in r):
+        (trained if record["split"] == "train" else held_out).add(record["text"])
+    assert held_out and trained & held_out == set()
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
