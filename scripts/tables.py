@@ -7,12 +7,14 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import chdir
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import regex
 import typer
 
 import count_tables
+from hf_discourse.app.models import COSTS
 from hf_discourse.core.document import TYPES
 from hf_discourse.corpora.bank.origins import (
     BANK_ORIGINS,
@@ -29,8 +31,9 @@ from hf_discourse.evaluation.figures import HEADLINE, TITLES, headline
 from hf_discourse.publishing.cards import percent
 from hf_discourse.research.markdown import change, markdown, with_interval
 from hf_discourse.research.studies.driver import Study
-from hf_discourse.storage.files import read_json, read_text, write_text
+from hf_discourse.storage.files import read_json, read_text, write_json, write_text
 from hf_discourse.storage.model_files import BUNDLED_MODELS, METRICS
+from hf_discourse.storage.model_settings import read_settings
 
 Report = dict[str, Any]
 Scores = dict[str, dict[str, Report]]
@@ -62,6 +65,7 @@ _METRICS = "hf_discourse/bundled/metrics.json"
 _AGREEMENT = "hf_discourse/corpora/bank/labels/agreement.json"
 _BENCHMARK = "results/benchmark.json"
 _FALSE_FINDINGS, _COVERAGE = "results/false_findings.json", "results/corrected_coverage.json"
+_APP_BENCHMARK = "results/app_benchmark.json"
 _BLOCK = regex.compile(r"(?s)(<!-- table: ([^\n]+?) -->\n).*?(<!-- end -->)")
 
 
@@ -262,6 +266,50 @@ def choice_table(benchmark: dict[str, Any]) -> str:
     return markdown(["", *(f"`{name}`" for name in _MODELS.values())], lines)
 
 
+def model_costs(benchmark: dict[str, Any]) -> dict[str, Any]:
+    """What the app tells of a model. Its encoder decides that, whatever it was trained on."""
+    return {
+        read_settings(BUNDLED_MODELS[name], name).base_model: {
+            "download_gb": round(benchmark["download_gb"][system], 2),
+            "words_per_second": round(benchmark["speed"][system]["words_per_second"]),
+        }
+        for system, name in _MODELS.items()
+    }
+
+
+def api_speed_table(speed: dict[str, Any]) -> str:
+    def share(row: dict[str, Any], by: str) -> str:
+        shares = [times["parse"][by] / times["api"][by] for times in row["seconds_by_round"]]
+        return f"{median(shares):.0%} ({min(shares):.0%} to {max(shares):.0%})"
+
+    lines = (
+        [
+            f"{name}, {row['words'] / row['requests']:.0f} words",
+            f"{row['same_records']} of {row['requests']}",
+            *(share(row, by) for by in ("clock", "processor")),
+        ]
+        for name, row in speed.items()
+    )
+    titles = ["A request holds", "Same records", "Speed by the clock", "By processor time"]
+    return markdown(titles, lines)
+
+
+def overload_table(waves: list[dict[str, Any]]) -> str:
+    lines = (
+        map(str, (number, *(wave["statuses"].get(s, 0) for s in ("200", "503")), wave["peak_mb"]))
+        for number, wave in enumerate(waves, start=1)
+    )
+    return markdown(["Wave", "Answered", "Refused with 503", "Peak memory, MB"], map(list, lines))
+
+
+def large_study_table(study: dict[str, Any]) -> str:
+    size = ", ".join(f"{study[noun]:,} {noun}" for noun in ("documents", "words", "relations"))
+    lines = (
+        [name, *(f"{t:.2f}" for t in both.values())] for name, both in study["seconds"].items()
+    )
+    return markdown([size, "Seconds by the clock", "Processor seconds"], lines)
+
+
 def disrpt_table(files: dict[str, Any]) -> str:
     lines = []
     for name, result in files.items():
@@ -371,6 +419,9 @@ _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
     "parsing speed": (_BENCHMARK, None, parsing_table),
     "parsing speed with VNNI": ("results/benchmark_vnni.json", None, parsing_table),
     "scaling": (_BENCHMARK, "scaling", scaling_table),
+    "api speed": (_APP_BENCHMARK, "speed", api_speed_table),
+    "api overload": (_APP_BENCHMARK, "overload", overload_table),
+    "large study": (_APP_BENCHMARK, "study", large_study_table),
     "choice of model": (_BENCHMARK, None, choice_table),
     "int8 accuracy": ("results/int8_accuracy.json", None, change_table),
     "int8 accuracy with VNNI": ("results/int8_accuracy_vnni.json", None, change_table),
@@ -408,6 +459,7 @@ def _table(name: str) -> str:
 
 def main() -> None:
     with reported(), chdir(Path(__file__).parent.parent):
+        write_json(COSTS, model_costs(read_json(Path(_BENCHMARK))))
         for page in refresh_pages():
             print(f"Updated {page}")
 

@@ -8,7 +8,18 @@ from typing import Annotated
 
 import typer
 
-from hf_discourse.cli import analyze, augment, data, explore, finetune, label, models, parse, scores
+from hf_discourse.cli import (
+    analyze,
+    augment,
+    data,
+    explore,
+    finetune,
+    label,
+    models,
+    parse,
+    scores,
+    serve,
+)
 from hf_discourse.errors import reported
 from hf_discourse.runtime.memory import reuse_freed_memory
 
@@ -20,6 +31,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in (
+    serve.app,
     parse.parse,
     explore.count,
     explore.sample,
@@ -58,8 +70,10 @@ def _options(
 def main() -> None:
     # Leaving by an exception removes a partial output.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the locale's encoding
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a name may not fit a terminal's encoding
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     reuse_freed_memory()
     with reported():
         app()
