@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ from hf_discourse.storage.model_settings import Settings
 from hf_discourse.text.pieces import PieceCutter
 
 _WINDOWS_AHEAD = 8  # for each thread
+_WORTH_THREADS = 3
 _ALONG_THE_WINDOW = ("features", "cues", "pieces")
 
 
@@ -83,11 +85,15 @@ class OnnxModel(Runnable):
 
     def map(self, work: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Done]:
         """Runs ahead of its reader, so that no core waits while a document is finished."""
-        threads = self._threads or thread_count()
+        threads, items = self._threads or thread_count(), iter(items)
+        first = list(islice(items, _WORTH_THREADS))
+        if len(first) < _WORTH_THREADS:  # starting a thread would slow down a single sentence
+            yield from map(work, first)
+            return
         pool = ThreadPoolExecutor(threads)
         waiting: deque[Future[Any]] = deque()
         try:
-            for item in items:
+            for item in chain(first, items):
                 waiting.append(pool.submit(work, item))
                 if len(waiting) > _WINDOWS_AHEAD * threads:
                     yield waiting.popleft().result()
