@@ -37,7 +37,8 @@ CORPORA = {
     "All of Potsdam": ("pcc", ("train", "dev", "test")),
 }
 TYPES = ("Explicit", "Implicit", "AltLex")
-Found = dict[str, tuple[float | None, Interval | None]]
+Found = dict[str, Any]
+"""For each kind of estimate, its value and its interval."""
 
 
 def figures(documents: list[Document], sample: CheckedSample | None = None) -> dict[str, Found]:

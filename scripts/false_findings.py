@@ -42,7 +42,7 @@ def utterances(folder: Path) -> Iterator[Document]:
                 yield Document(f"{file.stem}:{number}", text, meta={"speaker": said.get("who")})
 
 
-def chief_speakers(parsed: list[Document]) -> list[Unit]:
+def chief_speakers(parsed: list[Document]) -> Sequence[Unit]:
     said = defaultdict(list)
     for document in parsed:
         if document.meta["speaker"]:
@@ -126,7 +126,7 @@ def main(
     with reported():
         gdtb = [d for split in load_corpus("gdtb", data_dir).splits.values() for d in split]
         speakers = chief_speakers(kept_parse(list(utterances(parlamint)), "bundled-small", kept))
-        settings = {
+        settings: dict[str, tuple[Sequence[Unit], list[str]]] = {
             "GDTB's documents": ([[document] for document in gdtb], ["A", "B"]),
             "ParlaMint-TR's speakers": (speakers, ["A", "B"]),
             "The same, each in both groups": (speakers, ["AB"]),

@@ -138,7 +138,7 @@ def count(
     kind = output_kind(output, inputs, also=CHART_KINDS)
     filters = Filters(types, senses, connectives, min_score, where)
     groups = Groups(lexicon) if lexicon else None
-    counted = list(dict.fromkeys(map(str, of or ["connective"])))
+    counted = list(dict.fromkeys(map(str, of or ()))) or ["connective"]
     question = Question(counted, list(dict.fromkeys(by or ())), unit, suffixes, groups, cluster)
     entries, unmatched = with_sheet(read, meta, meta_on)
     if indices:

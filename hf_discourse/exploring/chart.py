@@ -2,7 +2,7 @@
 
 import re
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Final
 
 from rich.cells import cell_len, chop_cells
 
@@ -57,7 +57,7 @@ def draw_rates(rates: Rates, most_items: int, target: BinaryIO, kind: str) -> No
         panels[0].set_yticks(range(len(lines)), lines)
         if legend:
             title = _wrapped(", ".join(question.by), _LEGEND_WIDTH)
-            place = "outside upper center"
+            place: Final = "outside upper center"
             figure.legend(handles, legend, title=title, loc=place, ncols=columns, frameon=False)
         figure.supxlabel(footnote, fontsize=8)
 

@@ -53,7 +53,7 @@ class GroupSample:
         influence = parsed + checked
         variance, freedom = float(influence @ influence), self.base.freedom
         if checked.any():
-            parts = ((parsed @ parsed, raw.freedom), (checked @ checked, freedom))
+            parts = ((float(parsed @ parsed), raw.freedom), (float(checked @ checked), freedom))
             freedom = joint_freedom(*parts)
         plain = max(found.rate, 1 / self.length)
         size = plain / variance if variance * raw.size > plain else raw.size
