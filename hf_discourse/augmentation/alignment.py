@@ -57,7 +57,7 @@ def itermax(similarity: NDArray[np.float32]) -> NDArray[np.bool_]:
         return (columns == scores.argmax(axis=1)[:, None]) & (rows == scores.argmax(axis=0))
 
     links = mutual(similarity)
-    free_rows, free_columns = ~links.any(axis=1)[:, None], ~links.any(axis=0)
+    free_rows, free_columns = ~links.any(axis=1, keepdims=True), ~links.any(axis=0)
     if min(links.shape) <= 2 or not (free_rows.any() and free_columns.any()):
         return links
     weights = np.where(free_rows & free_columns, 1, _SECOND_CHANCE * (free_rows | free_columns))

@@ -48,8 +48,8 @@ def fit_penalised(head: SenseHead, summaries: Tensor, gold: Tensor, penalty: flo
 
     optimizer.step(loss)
     with torch.no_grad():
-        head.linear.weight /= deviation
-        head.linear.bias -= head.linear.weight @ mean
+        head.linear.weight.div_(deviation)
+        head.linear.bias.sub_(head.linear.weight @ mean)
 
 
 @torch.no_grad()

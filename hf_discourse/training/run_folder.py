@@ -11,7 +11,7 @@ from hf_discourse.errors import DiscourseError, remark
 from hf_discourse.storage.files import read_json, write_json, write_text
 from hf_discourse.storage.model_files import CONFIG, RECIPE
 from hf_discourse.storage.yaml_files import load_yaml
-from hf_discourse.training.recipe import CorpusUse, Recipe
+from hf_discourse.training.recipe import Recipe
 
 WEIGHTS, MOMENTS, SCHEDULE = "learned.safetensors", "optimizer.safetensors", "schedule.json"
 _DATA = "data.json"
@@ -36,7 +36,7 @@ def lasting_keys(recipe: dict[str, Any]) -> dict[str, Any]:
 
     Keys that it does not name get their defaults, so it equals one that spells them out.
     """
-    spelt_out = Recipe(encoder="", corpora=[CorpusUse(name="")]).to_dict() | recipe
+    spelt_out = Recipe.model_validate({"encoder": "", "corpora": [""]}).to_dict() | recipe
     return {key: value for key, value in spelt_out.items() if not str(key).startswith(_INCIDENTAL)}
 
 
