@@ -4,7 +4,10 @@ import hashlib
 from pathlib import Path
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
-BUNDLED_MODELS = {"bundled": BUNDLED, "bundled-small": BUNDLED.with_name("bundled_small")}
+BUNDLED_MODELS = {
+    name: BUNDLED.with_name(name.replace("-", "_"))
+    for name in ("bundled", "bundled-small", "bundled-open")
+}
 
 CONFIG = "config.json"
 HEADS_FILE = "discourse_heads.safetensors"
