@@ -1,5 +1,5 @@
 # A finished run further, on Turkish NTREX that `augment` labelled by transfer from English.
-# A little English and Chinese keeps those from being forgotten. See docs/augmentation.md.
+# A little English and Chinese keeps those from being forgotten. See docs/training.md.
 encoder: FacebookAI/xlm-roberta-base
 init_from: runs/open
 lora: {rank: 32, alpha: 64}

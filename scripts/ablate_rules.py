@@ -12,6 +12,7 @@ from unittest.mock import patch
 import typer
 from typer import Option
 
+from accuracy_tables import rules_table
 from hf_discourse.cli import options
 from hf_discourse.corpora.bank.origins import CHECKLIST
 from hf_discourse.corpora.loading import load_corpus
@@ -22,7 +23,6 @@ from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.storage.files import write_json
 from hf_discourse.storage.model_settings import Settings
 from remembering import Remembering
-from tables import rules_table
 
 CORPORA = ("gdtb", "chinese-ted", "pcc", "bank-tr", "bank-zh", "bank-en", CHECKLIST)
 

@@ -1,4 +1,15 @@
-"""Label more of the bank, and measure its agreement. docs/bank.md describes the steps."""
+"""Label more of the bank, and measure its agreement. Each command follows `scripts/run python`.
+
+scripts/bank.py sheet runs/tr-news-d tr ntrex --sentences 400  # numbered sentences, in sheet.txt
+scripts/bank.py check runs/tr-news-d tr --save-to bank-tr      # once labels1.txt is beside it
+scripts/checksums.py "$HF_DISCOURSE_DATA"                      # if it used a new source file
+scripts/bank.py agreement                                      # if a twice-read document changed
+
+`bank_notation.py` says how labels are written. `check` refuses words that are not found or not
+unique, overlapping arguments, unknown senses, doubled relations and unlinked sentences. It prints
+the batch's shares of types and senses beside the gold's, so that drift shows. A sheet holds source
+text, so never commit one.
+"""
 
 from collections import Counter
 from collections.abc import Sequence

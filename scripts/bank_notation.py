@@ -1,4 +1,33 @@
-"""The short notation in which labels are written, resolved to offsets. See `docs/bank.md`."""
+"""The short notation in which labels are written, resolved to offsets.
+
+A label is one line, `sentence|type|connective|Arg1|Arg2|sense`, with the sense's code from
+docs/annotation.md:
+
+    5 Zil çalınca öğrenciler bahçeye koştu ve top oynadı.
+    6 Ama Ali sınıfta kaldı.
+    7 Hastaydı.
+
+    5|V|çalınca|*|<|succ
+    5|X|ve|öğrenciler<|>|conj
+    6|X|Ama|||contr
+    7|I|reason
+
+The type is X for Explicit, A for AltLex, V and P for those two where they stay inside Arg2, and
+I, E, N or H for the rest. A connective is its words: `either+or` is a pair, `ve#2` the second *ve*,
+and `@4:Firstly` lies in another sentence. An argument is written as:
+
+    (empty)          Arg1 is the sentence before; Arg2 is this one, less an opening connective
+    a…b  a…  …b      from some words to others, or to the sentence's edge; `a…b#2` counts from a
+    <  a<  >  >b     up to the connective, or on from it
+    *  -             as Arg1: the rest of the sentence; not in the text
+    @7  @5-7  @7:a…b other sentences, or part of one
+    a…b + c…         a broken argument
+
+`12|none` says that sentence 12 needs no link, `12|aside` that it is in no argument, and `12|skip`
+drops its whole text. A written text needs no sheet, and its batch has `written` in its name. It
+stands before its labels as `= genre | text`, with `¦` between sentences, `⏎` for a line end and
+`⟦ ⟧` around a heading or speaker.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,7 @@
 """Make a finished, scored run a bundled model, and write its card.
 
 scripts/run python scripts/bundle.py runs/bundled
-scripts/run python scripts/bundle.py runs/bundled-small --name bundled-small
+scripts/run python scripts/bundle.py runs/bundled-open --name bundled-open
 scripts/run python scripts/bundle.py    # only the card and the graphs, after code or scores changed
 """
 
@@ -51,7 +51,7 @@ def copy_card(model: Path, target: Path) -> None:
 
 def main(
     run: Annotated[Path | None, Argument()] = None,
-    name: Literal["bundled", "bundled-small"] = "bundled",
+    name: Literal["bundled", "bundled-small", "bundled-open"] = "bundled",
 ) -> None:
     with reported():
         if run:

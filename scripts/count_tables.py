@@ -1,4 +1,4 @@
-"""The tables of `docs/count-results.md`, which `tables.py` fills."""
+"""The tables of how far counts hold, which `tables.py` fills."""
 
 from typing import Any
 

@@ -13,6 +13,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from accuracy_tables import disrpt_table
 from hf_discourse.cli import options
 from hf_discourse.errors import DiscourseError, reported
 from hf_discourse.evaluation.baselines import Baseline
@@ -24,12 +25,12 @@ from hf_discourse.parsing.engine import Engine
 from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.parsing.options import ParseOptions
 from hf_discourse.storage.files import read_exact, read_json, write_json, write_text
-from tables import disrpt_table
 
-CONVENTIONS = {"gum": "gdtb", "tedm": "ted-mdb"}
+CONVENTIONS = {"gum": "gdtb", "tedm": "ted-mdb", "luna": "luna"}
 TAGS_ALTLEX = {
     "eng.pdtb.gum": False,
     "eng.pdtb.tedm": True,
+    "ita.pdtb.luna": False,
     "por.pdtb.tedm": True,
     "tur.pdtb.tedm": True,
 }

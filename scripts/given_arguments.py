@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
+from accuracy_tables import context_table
 from hf_discourse.cli import options
 from hf_discourse.core.document import Document, Relation
 from hf_discourse.core.senses import level1
@@ -19,7 +20,6 @@ from hf_discourse.errors import reported
 from hf_discourse.evaluation.document_scorer import sense_task
 from hf_discourse.parsing.parser import Parser
 from hf_discourse.storage.files import write_json
-from tables import MAIN_CORPORA, context_table
 
 _RUN = 10  # neighbouring relations share a window, which makes `relabel` cheap
 _SEED = 1
@@ -28,9 +28,8 @@ _SEED = 1
 def compare_on_dev(model: str | None, size: int, data_dir: Path | None) -> dict[str, Any]:
     parser = Parser.from_pretrained(model)
     results = {}
-    for name in MAIN_CORPORA:
-        if documents := load_corpus(name, data_dir).splits.get("dev"):
-            results[name] = compare(parser, sample(documents, size))
+    for name in ("gdtb", "chinese-ted"):
+        results[name] = compare(parser, sample(load_corpus(name, data_dir)["dev"], size))
     return {"split": "dev", "seed": _SEED, "corpora": results}
 
 

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from accuracy_tables import headline_table
 from hf_discourse.cli import options
 from hf_discourse.corpora.catalogue import CATALOGUE
 from hf_discourse.corpora.loading import load_corpus
@@ -19,7 +20,6 @@ from hf_discourse.parsing.parser import Parser
 from hf_discourse.publishing.model_card import write_card
 from hf_discourse.storage.files import read_json, write_json
 from hf_discourse.storage.model_files import BUNDLED, CARD, METRICS
-from tables import headline_table
 
 
 def score_run(
@@ -33,6 +33,8 @@ def score_run(
     scores = metrics["scores"]
     known = [*metrics["corpora"], *(name for reports in scores.values() for name in reports)]
     names = dict.fromkeys([*(name for name in known if name in CATALOGUE), *more])
+    if "gdtb" in names:
+        names.pop("gdtb-open", None)  # a part of it
     corpora = {name: load_corpus(name, data_dir) for name in names}
     parser = Parser.from_pretrained(folder, backend="torch-float32")
     wanted = {"test": names, "dev": [n for n in names if n in more or n in scores.get("dev", {})]}

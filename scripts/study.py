@@ -1,4 +1,4 @@
-"""Run a grid of recipes and seeds, and print its table. docs/studies.md describes grids."""
+"""Run a grid of recipes and seeds, and print its table. docs/training.md describes grids."""
 
 from pathlib import Path
 from typing import Annotated, Literal

@@ -2,6 +2,11 @@
 
 Where neither agreement nor confidence settles a word, it is marked as uncertain, and training
 leaves it out. Calling it "no connective" would teach the target model its own blind spots.
+
+Two relations match if their connectives are linked, if 70% of their arguments' links agree, or if
+they join the same two lines. One that both sides find is kept, with the source's sense. One that
+only the target finds needs a score of 0.5. One that only the source finds is carried across if it
+joins whole lines, or if a candidate stands where its connective should.
 """
 
 from collections import Counter

@@ -40,7 +40,12 @@ def analyze(
     encoding: options.CorpusEncoding = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Write an HTML report on a model's errors in a corpus, with CSV and SVG files."""
+    """Write an HTML report on a model's errors in a corpus, with CSV and SVG files.
+
+    \b
+    Example:
+      hf-discourse analyze --corpus ted-mdb-tr --lexicon TCL.xml -o report
+    """
     need_train("analyze")
     from hf_discourse.core.progress import progress_bar
     from hf_discourse.corpora.loading import load_corpus

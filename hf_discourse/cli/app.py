@@ -64,7 +64,7 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Find how clauses relate in English, Turkish and Chinese text, in the PDTB scheme."""
+    """Find how clauses relate in 27 languages, in the PDTB scheme."""
 
 
 def main() -> None:

@@ -52,7 +52,12 @@ def augment(
     encoding: options.Encoding = "utf-8",
     quiet: options.Quiet = False,
 ) -> None:
-    """Make a model-labelled corpus from parallel text. Run it again to resume."""
+    """Make a model-labelled corpus from parallel text. Run it again to resume.
+
+    \b
+    Example:
+      hf-discourse augment english.txt turkish.txt --candidates ted-mdb-tr -o synthetic-tr
+    """
     need_train("augment")
     from hf_discourse.augmentation import labelling
     from hf_discourse.augmentation.parallel import ParallelText

@@ -36,7 +36,12 @@ def download(
     ] = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Fetch open corpora from their repositories, and check every file."""
+    """Fetch open corpora from their repositories, and check every file.
+
+    \b
+    Example:
+      hf-discourse data download gdtb bank-tr
+    """
     from hf_discourse.corpora.catalogue import data_folder, open_corpora
     from hf_discourse.corpora.download import download_corpus
 
@@ -53,7 +58,12 @@ def stats(
     encoding: options.CorpusEncoding = None,
     as_json: options.Json = False,
 ) -> None:
-    """Count documents and relations, and list every row left out with its reason."""
+    """Count documents and relations, and list every row left out with its reason.
+
+    \b
+    Example:
+      hf-discourse data stats ted-mdb-tr corrected.jsonl
+    """
     from hf_discourse.corpora.loading import load_corpora
     from hf_discourse.corpora.stats import describe, print_stats
 
@@ -74,7 +84,12 @@ def export(
     language: _Language = None,
     field: _Fields = None,
 ) -> None:
-    """Write corpora as Parquet, with a dataset card."""
+    """Write corpora as Parquet, with a dataset card.
+
+    \b
+    Example:
+      hf-discourse data export parquet --corpus ted-mdb-tr
+    """
     need_train("data export")
     from hf_discourse.corpora.loading import load_corpora
     from hf_discourse.publishing.datasets import export_datasets
@@ -96,7 +111,12 @@ def push(
     private: options.Private = False,
     dry_run: options.DryRun = False,
 ) -> None:
-    """Publish corpora to the Hub as Parquet, in one commit."""
+    """Publish corpora to the Hub as Parquet, in one commit.
+
+    \b
+    Example:
+      hf-discourse data push USER/DATASET --corpus corrected.jsonl --license cc-by-4.0
+    """
     need_train("data push")
     from hf_discourse.corpora.loading import load_corpora
     from hf_discourse.publishing.datasets import push_datasets

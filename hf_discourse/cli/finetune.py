@@ -17,7 +17,12 @@ def finetune(
     encoding: options.CorpusEncoding = None,
     threads: options.Threads = None,
 ) -> None:
-    """Teach a model your corrections, and score it on some of them before and after."""
+    """Teach a model your corrections, and score it on some of them before and after.
+
+    \b
+    Example:
+      hf-discourse finetune corrected.jsonl -o my-model
+    """
     need_train("finetune")
     from hf_discourse.corpora.loading import load_corpus
 

@@ -35,7 +35,12 @@ def label(
     encoding: options.CorpusEncoding = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Predict the type and sense of arguments that you give."""
+    """Predict the type and sense of arguments that you give.
+
+    \b
+    Example:
+      hf-discourse label pairs.csv -o labelled.xlsx
+    """
     from hf_discourse.parsing.label_files import is_table, label_corpus, label_table
 
     choice = ModelChoice(model, revision, backend, device, quiet, ParseOptions(convention), threads)

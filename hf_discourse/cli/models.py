@@ -19,7 +19,12 @@ def export(
         Option(help="What the stock pipeline calls a connective: CONN, or its level-1 sense."),
     ] = "connectives",
 ) -> None:
-    """Write a model as a full checkpoint, which the stock pipeline loads."""
+    """Write a model as a full checkpoint, which the stock pipeline loads.
+
+    \b
+    Example:
+      hf-discourse export model --tags senses
+    """
     need_train("export")
     from hf_discourse.publishing.models import export_model
 
@@ -33,7 +38,12 @@ def push(
     private: options.Private = False,
     dry_run: options.DryRun = False,
 ) -> None:
-    """Publish a model to the Hub as a full checkpoint, in one commit."""
+    """Publish a model to the Hub as a full checkpoint, in one commit.
+
+    \b
+    Example:
+      hf-discourse push USER/MODEL --model runs/mine --dry-run
+    """
     need_train("push")
     from hf_discourse.publishing.destination import Destination
 

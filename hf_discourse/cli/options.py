@@ -11,7 +11,7 @@ Corpus = Annotated[str, Option(help="A corpus's name, a path, or HUB_DATASET_ID:
 Split = Annotated[str, Option(help="train, dev or test.")]
 Model = Annotated[
     str | None,
-    Option(help="bundled-small, a checkpoint folder or a Hub id.", show_default="bundled"),
+    Option(help="bundled-small, bundled-open, a folder or a Hub id.", show_default="bundled"),
 ]
 Revision = Annotated[str | None, Option(help="A branch, tag or commit of a model on the Hub.")]
 Convention = Annotated[

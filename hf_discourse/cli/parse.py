@@ -53,7 +53,13 @@ def parse(
     split: Annotated[str, Option(help="The dataset's split.")] = "train",
     quiet: options.Quiet = False,
 ) -> None:
-    """Find the relations in raw text, with their connectives, arguments and senses."""
+    """Find the relations in raw text, with their connectives, arguments and senses.
+
+    \b
+    Examples:
+      hf-discourse parse --text "We stayed in because it was raining."
+      hf-discourse parse essays.xlsx --column essay -o parsed.jsonl
+    """
     from hf_discourse.formats.dataset_rows import DatasetSource
     from hf_discourse.formats.row_documents import Columns
     from hf_discourse.formats.texts import Reading
@@ -90,7 +96,12 @@ def predict(
     encoding: options.CorpusEncoding = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Fill in the tags or labels of a DISRPT file, or write a CoNLL system file."""
+    """Fill in the tags or labels of a DISRPT file, or write a CoNLL system file.
+
+    \b
+    Example:
+      hf-discourse predict tur.pdtb.tedm_test.tok --altlex -o predicted.tok
+    """
     from hf_discourse.formats.disrpt import companions
     from hf_discourse.parsing import disrpt_predictions
     from hf_discourse.storage.files import check_not_input, open_staged

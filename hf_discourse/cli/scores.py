@@ -29,7 +29,12 @@ def evaluate(
     as_json: options.Json = False,
     quiet: options.Quiet = False,
 ) -> None:
-    """Score a model on a corpus: from raw text, and given the gold arguments."""
+    """Score a model on a corpus: from raw text, and given the gold arguments.
+
+    \b
+    Example:
+      hf-discourse evaluate --corpus gdtb --split dev
+    """
     from hf_discourse.core.progress import progress_bar
     from hf_discourse.corpora.loading import load_corpus
     from hf_discourse.evaluation.printing import print_report
@@ -70,7 +75,12 @@ def score(
     encoding: options.Encoding = "utf-8",
     as_json: options.Json = False,
 ) -> None:
-    """Score DISRPT or CoNLL predictions as the shared task does."""
+    """Score DISRPT or CoNLL predictions as the shared task does.
+
+    \b
+    Example:
+      hf-discourse score tur.pdtb.tedm_test.tok predicted.tok
+    """
     from hf_discourse.evaluation import conll_scorer
 
     if conll_scorer.is_conll(gold):

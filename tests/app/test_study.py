@@ -23,7 +23,7 @@ from hf_discourse.core.senses import DIRECTIONS, LEVEL1, LEVEL2
 from hf_discourse.parsing.engine import Engine
 from hf_discourse.storage.files import read_json
 from hf_discourse.storage.model_files import BUNDLED, BUNDLED_MODELS
-from tables import model_costs
+from speed_tables import model_costs
 
 from app.running import as_the_command, in_a_thread, until
 from support import BECAUSE, LINES, ROOT

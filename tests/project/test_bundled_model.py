@@ -7,6 +7,7 @@ from hf_discourse import Parser, load_corpus
 from hf_discourse.evaluation.figures import headline
 from hf_discourse.storage.model_files import BUNDLED, BUNDLED_MODELS
 from hf_discourse.training.recipe import read_recipe
+from hf_discourse.training.run_folder import lasting_keys
 
 from support import ROOT, TURKISH, analysis
 
@@ -25,7 +26,8 @@ def test_the_committed_card_is_not_stale(exported):
 def test_a_bundle_is_small_and_comes_from_its_recipe(name):
     folder = BUNDLED_MODELS[name]
     assert sum(path.stat().st_size for path in folder.iterdir()) <= 16_000_000
-    assert read_recipe(folder / "recipe.yaml") == read_recipe(ROOT / "recipes" / f"{name}.yaml")
+    ran, committed = map(read_recipe, (folder / "recipe.yaml", ROOT / "recipes" / f"{name}.yaml"))
+    assert lasting_keys(ran.to_dict()) == lasting_keys(committed.to_dict())
 
 
 def test_the_small_model_parses_by_name(cli):
@@ -69,3 +71,13 @@ def test_an_export_reads_512_pieces_and_states_teds_terms(exported):
 def test_the_small_models_terms_name_ms_marco():
     for name in ("model_cards/bundled-small.md", "LICENSE-WEIGHTS"):
         assert "MS MARCO" in (ROOT / name).read_text(encoding="utf-8")
+
+
+def test_the_open_model_saw_only_what_a_company_may_use():
+    folder = BUNDLED_MODELS["bundled-open"]
+    corpora = json.loads((folder / "metrics.json").read_text(encoding="utf-8"))["corpora"]
+    assert {origin["license"] for origin in corpora.values()} == {"cc-by-sa-4.0"}
+    recipe = read_recipe(folder / "recipe.yaml")
+    assert recipe.teacher is None and recipe.init_from is None
+    card = (ROOT / "model_cards" / "bundled-open.md").read_text(encoding="utf-8")
+    assert "license: cc-by-sa-4.0" in card

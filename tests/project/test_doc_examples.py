@@ -13,9 +13,8 @@ from support import ROOT, pipe_row, write, write_pair
 @pytest.mark.parametrize(
     ("page", "printed"),
     [
-        ("given-arguments.md", "Explicit Contingency.Cause"),
-        ("libraries.md", "because Contingency.Cause (25, 32)"),
-        ("standard-scores.md", "implicit_11way"),
+        ("python.md", ["Explicit Contingency.Cause", "because Contingency.Cause (25, 32)"]),
+        ("commands.md#given-arguments", ["overall", "implicit_11way"]),
     ],
 )
 def test_a_pages_examples_run(page, printed, checkpoint, cli, capsys, monkeypatch, tmp_path):
@@ -26,7 +25,9 @@ def test_a_pages_examples_run(page, printed, checkpoint, cli, capsys, monkeypatc
     conll_folder(tmp_path / "conll16st-en-dev")
     row = pipe_row("Implicit", "", "0..11", "13..20", "Temporal.Synchrony")
     write_pair(tmp_path / "PDTB2", "It was late. We left.", row, "21/wsj_2101")
-    text, names, output = (ROOT / "docs" / page).read_text(encoding="utf-8"), {}, ""
+    name, _, first = page.partition("#")
+    text, names, output = (ROOT / "docs" / name).read_text(encoding="utf-8"), {}, ""
+    text = text[text.index(f"# {first.replace('-', ' ').capitalize()}") :]
     for language, code in regex.findall(r"(?s)```(python|sh)\n(.*?)```", text):
         if language == "python":
             exec(code, names)
@@ -36,4 +37,4 @@ def test_a_pages_examples_run(page, printed, checkpoint, cli, capsys, monkeypatc
             result = cli(*shlex.split(line)[1:])
             assert result.code == 0, (line, result.err)
             output += result.out
-    assert printed in output
+    assert [each for each in printed if each not in output] == []

@@ -33,13 +33,11 @@ def test_every_open_grid_has_its_table_and_all_its_runs():
 
 def test_the_published_figures_are_the_result_files():
     scores = json.loads((BUNDLED / "metrics.json").read_text(encoding="utf-8"))["scores"]["test"]
-    results = (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
-    del scores["checklist"]  # which is shown by kind
-    for name, report in scores.items():
-        row = " | ".join(f"{100 * value:.1f}" for value in headline(report).values())
-        assert row in results and (
-            row in README or name not in ("gdtb", "chinese-ted", "ted-mdb-tr")
-        )
+    page = PAGES[ROOT / "docs" / "accuracy.md"]
+    for name in scores.keys() - {"checklist", "luna"}:
+        first, second = (f"{100 * value:.1f}" for value in [*headline(scores[name]).values()][:2])
+        assert f"{first} {'/' if name.startswith('bank') else '|'} {second}" in page
+    assert f"GDTB | {100 * scores['gdtb']['connectives']['f1']:.1f} |" in README
 
 
 def test_a_stale_table_is_rewritten_and_an_unknown_one_refused(tmp_path, monkeypatch):

@@ -16,7 +16,7 @@ def words_of(output):
 
 def test_the_readmes_first_command_prints_what_it_shows(cli):
     command, shown = regex.search(
-        r"(?s)```sh\nscripts/run hf-discourse (.*?)\n```\s*```text\n(.*?)```", README
+        r"(?s)```sh\nscripts/run hf-discourse ([^\n]*)\n.*?```\s*```text\n(.*?)```", README
     ).groups()
     assert TURKISH in command
     assert words_of(cli(*shlex.split(command), "--format", "table").out) == words_of(shown)

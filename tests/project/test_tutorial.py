@@ -8,7 +8,7 @@ from hf_discourse.formats.tables.reading import read_table
 
 from support import ROOT
 
-TUTORIAL = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+TUTORIAL = (ROOT / "docs" / "study.md").read_text(encoding="utf-8")
 
 
 def correct(page, target):

@@ -77,6 +77,7 @@ class Parallel(BaseModel):
     source_model: Path
     """Where `source_recipe` is trained, unless a finished model is there already."""
     folds: bool = False
+    """For a language with no dev split: each training document is held out in turn."""
 
 
 class Row(BaseModel):
@@ -84,13 +85,17 @@ class Row(BaseModel):
 
     name: str = Field(pattern=r"\w")
     baseline: bool = False
+    """Count instead of training: tag what is mostly a connective, and give the commonest label."""
     set: dict[str, Any] = {}
+    """Recipe keys, which beat the grid's."""
     seeds: list[int] | None = None
     dev_seeds: list[int] | None = None
     """Those of `--split dev`, if they differ. An empty list leaves the row out."""
     synthetic: Synthetic | None = None
     gold: bool | Literal["last"] = True
+    """Whether gold shares the steps with the synthetic corpus; `last` gives it the second half."""
     test: list[ScoredCorpus] | None = None
+    """By default, the test splits of the corpora that it trains on."""
     published: dict[str, dict[Figure, float]] = {}
     """By the title of a tested corpus."""
 
@@ -120,6 +125,7 @@ class Grid(BaseModel):
     recipe: str
     runs: Path
     results: Path
+    """A `.json` file that holds every run, or a folder with a file for each."""
     figures: list[Figure] = Field(min_length=1)
     seeds: list[int] = Field(default=[1], min_length=1)
     dev_seeds: list[int] | None = None
