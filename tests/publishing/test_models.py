@@ -49,12 +49,13 @@ def test_the_parser_loads_each_revision_also_offline(
         assert Parser.from_pretrained("lab/tiny").parse(BECAUSE).layers == {"connectives"}
 
 
-def test_what_cannot_be_fetched_is_named(hub, cli, checkpoint, monkeypatch):
+def test_what_cannot_be_fetched_is_named(hub, cli, checkpoint, monkeypatch, tmp_path):
     cli("push", "lab/tiny", "--model", checkpoint)
     cli("parse", "--text", "a", "--model", "lab/none").refused("lab/none", "no such repository")
     cli("parse", "--text", "a", "--model", "lab/tiny", "--revision", "v9").refused("revision")
     monkeypatch.setattr(constants, "ENDPOINT", f"http://127.0.0.1:{free_port()}")
     cli("parse", "--text", "a", "--model", "lab/tiny").refused("network")
+    monkeypatch.setenv("HF_DISCOURSE_CACHE", str(tmp_path))  # a converted model needs no download
     cli("parse", "--text", "a").refused("xlm-roberta-base", "network")
 
 

@@ -30,7 +30,7 @@ def unscored(value):
 
 def parsed_by(model):
     parser = Parser.from_pretrained(model, backend="torch-float32", device="cpu")
-    return [document.to_dict() for document in parser.pipe(TEXTS)]
+    return [document.to_dict() | {"model": None} for document in parser.pipe(TEXTS)]
 
 
 @pytest.mark.parametrize("model", EXPECTED["parses"])

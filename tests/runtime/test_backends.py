@@ -56,7 +56,8 @@ def test_the_int8_graph_gives_the_middle_layer_too(encoder, tmp_path):
 def test_threads_reach_the_back_end(cli, checkpoint, monkeypatch):
     sizes = []
     monkeypatch.setattr(onnx_model, "ThreadPoolExecutor", lambda n: sizes.append(n) or Pool(n))
-    assert cli("parse", "--text", BECAUSE, "--model", checkpoint, "--threads", 3).code == 0
+    text = " ".join([BECAUSE] * 20)
+    assert cli("parse", "--text", text, "--model", checkpoint, "--threads", 3).code == 0
     assert sizes == [3]
 
 
