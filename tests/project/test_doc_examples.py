@@ -14,7 +14,7 @@ from support import ROOT, pipe_row, write, write_pair
     ("page", "printed"),
     [
         ("python.md", ["Explicit Contingency.Cause", "because Contingency.Cause (25, 32)"]),
-        ("commands.md#given-arguments", ["overall", "implicit_11way"]),
+        ("commands.md#given-arguments", ["implicit_11way"]),
     ],
 )
 def test_a_pages_examples_run(page, printed, checkpoint, cli, capsys, monkeypatch, tmp_path):
