@@ -1,6 +1,6 @@
 """Score dev without each of the rules that follow the heads.
 
-scripts/run python scripts/ablate_rules.py -o results/rules.json
+scripts/run python scripts/ablate_rules.py --model bundled-open -o results/rules.json
 """
 
 from collections.abc import Iterator

@@ -67,6 +67,7 @@ _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
         "groups",
         accuracy_tables.lexicon_groups_table,
     ),
+    "rules": ("results/rules.json", "rules", accuracy_tables.rules_table),
     "bank agreement": (_AGREEMENT, None, bank_tables.agreement_table),
     "bank splits": (_AGREEMENT, None, lambda _: bank_tables.splits_table()),
     "bank sources": (_AGREEMENT, None, lambda _: bank_tables.sources_table()),
