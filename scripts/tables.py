@@ -71,7 +71,6 @@ _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
     "bank agreement": (_AGREEMENT, None, bank_tables.agreement_table),
     "bank splits": (_AGREEMENT, None, lambda _: bank_tables.splits_table()),
     "bank sources": (_AGREEMENT, None, lambda _: bank_tables.sources_table()),
-    "forgetting": ("results/finetuning.json", "forgetting", accuracy_tables.change_table),
     "pdf reading": ("results/pdf_reading.json", "files", pdf_table),
     "pdf time": ("results/pdf_reading.json", "seconds_by_pages", speed_tables.pdf_time_table),
     "false findings": (_FALSE_FINDINGS, "null", count_tables.false_findings),

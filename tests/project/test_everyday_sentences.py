@@ -80,11 +80,6 @@ def test_arguments(bundled, text, expected):
 def test_brackets_are_balanced(bundled):
     [found] = bundled.parse("The firm (a bakery) closed because the rent rose (again).").relations
     assert found.arg1_text == "The firm (a bakery) closed"
-
-
-@pytest.mark.xfail(strict=True, reason="the model ends Arg2 before the bracket")
-def test_an_aside_in_brackets_stays_with_its_clause(bundled):
-    [found] = bundled.parse("The firm (a bakery) closed because the rent rose (again).").relations
     assert found.arg2_text == "the rent rose (again)"
 
 
@@ -98,6 +93,18 @@ def test_a_script_without_spaces_is_read(bundled):
 
 def test_an_elided_connective_keeps_its_apostrophe(bundled):
     assert bundled.parse("S'il fait beau, on ira à la plage.").relations[0].connective_text == "S'"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I was so tired that I fell asleep at my desk.", ("so … that", "Result")),
+        ("Had I known, I would have stayed home.", ("Had", "Arg2-as-cond")),
+    ],
+)
+def test_a_construction_is_an_altlex(bundled, text, expected):
+    [found] = bundled.parse(text).relations
+    assert (found.type, found.connective_text, found.level3) == ("AltLex", *expected)
 
 
 def test_no_relation_runs_backward(bundled):
