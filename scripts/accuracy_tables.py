@@ -192,22 +192,6 @@ def rules_table(rules: dict[str, dict[str, Any]]) -> str:
     return markdown(["Rule", *whole], lines)
 
 
-def lexicon_groups_table(groups: dict[str, list[dict[str, Any]]]) -> str:
-    lines = (
-        [
-            name,
-            *(f"{group['Pooled F1']:.1f} ({group['Gold']:.0f})" for group in (listed, unlisted)),
-            f"{every['Pooled F1']:.1f}",
-            f"{every['r with share']:.2f}",
-            f"{every['Seen in training']:.0f} of {every['Connectives']:.0f}",
-        ]
-        for name, (listed, unlisted, every) in groups.items()
-    )
-    titles = ["F1 in the lexicon (gold spans)", "Outside it", "All"]
-    titles += ["*r* of F1 with the share of other uses", "Its *n*: connectives seen in training"]
-    return markdown(["Corpus", *titles], lines)
-
-
 def _headline(report: Report) -> list[str]:
     return [percent(headline(report).get(figure)) for figure in HEADLINE]
 

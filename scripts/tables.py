@@ -62,11 +62,6 @@ _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
     "fourteen-way": (_METRICS, "scores", accuracy_tables.fourteen_way_table),
     "given arguments": ("results/given_arguments.json", "corpora", accuracy_tables.context_table),
     "disrpt": ("results/disrpt.json", "files", accuracy_tables.disrpt_table),
-    "lexicon groups": (
-        "results/error_reports.json",
-        "groups",
-        accuracy_tables.lexicon_groups_table,
-    ),
     "rules": ("results/rules.json", "rules", accuracy_tables.rules_table),
     "bank agreement": (_AGREEMENT, None, bank_tables.agreement_table),
     "bank splits": (_AGREEMENT, None, lambda _: bank_tables.splits_table()),
