@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from hf_discourse.augmentation import alignment
@@ -8,13 +9,15 @@ from hf_discourse.storage.fetching import find_encoder
 
 
 @pytest.mark.real
-def test_links_are_those_of_simalign():
-    from simalign import SentenceAligner
-
+def test_words_are_linked_to_their_translations():
     texts = "Sir Nils Olav III was knighted in Norway.", "Sir Nils Olav III Norveç'te şövalye oldu."
     source, target = (Sentence(t, [m.span() for m in WORD.finditer(t)]) for t in texts)
     folder = find_encoder(ALIGNER)
     links, score = alignment.Aligner(folder, "cpu")(source, target)
-    theirs = SentenceAligner(str(folder), matching_methods="i")
-    assert links == theirs.get_word_aligns(source.spelt(), target.spelt())["itermax"]
-    assert (7, 4) in links and 0.8 < score < 1
+    assert {(0, 0), (1, 1), (2, 2), (3, 3), (7, 4)} <= set(links) and (0, 4) not in links
+    assert 0.8 < score < 1
+
+
+def test_a_word_that_is_left_over_gets_a_second_chance():
+    similarity = np.array([[0.9, 0.1, 0.1], [0.8, 0.75, 0.1], [0.1, 0.78, 0.9]], np.float32)
+    assert np.argwhere(alignment.itermax(similarity)).tolist() == [[0, 0], [1, 1], [2, 2]]

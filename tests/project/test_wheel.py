@@ -84,4 +84,5 @@ def test_what_needs_the_extra_says_how_to_add_it(base, home, checkpoint, tmp_pat
         (*parse, checkpoint, "-o", "rows.parquet"),
         (*parse, older),
     ):
-        base(*words).refused("needs the extra `train`", f'install "hf-discourse[train] @ {wanted}"')
+        result = base(*words, HF_DISCOURSE_CACHE=str(tmp_path / "cache"))
+        result.refused("needs the extra `train`", f'install "hf-discourse[train] @ {wanted}"')
