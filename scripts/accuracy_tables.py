@@ -60,17 +60,10 @@ def summary_table(scores: Scores) -> str:
 def languages_table(scores: Scores) -> str:
     test = scores["test"]
 
-    def pair(name: str | None) -> str:
-        if name is None:
-            return ""
-        connectives, relations = _headline(test[name])[:2]
-        is_whole = name != "luna"  # whose files lack some relations with no connective
-        return f"{connectives} / {relations}" if is_whole else connectives
-
     def cells(code: str) -> list[str]:
         gold, texts = _GOLD_OF.get(code), test[CHECKLIST]["checklist"][code][ALL_KINDS]
-        human = f"{pair(gold)} (`{gold}`)" if gold else ""
-        return [human, pair(f"bank-{code}"), f"{texts['with_senses']} of {texts['sentences']}"]
+        human = f"{_pair(test[gold])} (`{gold}`)" if gold else ""
+        return [human, _pair(test[f"bank-{code}"]), _right_of(texts)]
 
     by_name = sorted(LANGUAGES.items(), key=lambda item: item[1])
     titles = ["Against human gold", "Against model labels: bank", "Against model labels: checklist"]
@@ -82,7 +75,7 @@ def models_table() -> str:
     lines = (
         [
             name + " (model labels)" * (name in BANK_ORIGINS),
-            *(" / ".join(_headline(each[name])[:2]) for each in dev),
+            *(_pair(each[name]) for each in dev),
         ]
         for name in ("gdtb", "chinese-ted", *(f"bank-{code}" for code in MAIN_LANGUAGES))
     )
@@ -98,10 +91,7 @@ def checklist_table(scores: Scores) -> str:
     lines = (
         [
             title,
-            *(
-                "{with_senses} of {sentences}".format(**found[code][kind])
-                for code in MAIN_LANGUAGES
-            ),
+            *(_right_of(found[code][kind]) for code in MAIN_LANGUAGES),
         ]
         for kind, title in _KINDS.items()
     )
@@ -190,6 +180,15 @@ def rules_table(rules: dict[str, dict[str, Any]]) -> str:
         if rule != "all"
     )
     return markdown(["Rule", *whole], lines)
+
+
+def _pair(report: Report) -> str:
+    """Connective F1 / whole-relation F1. A corpus that marks only some relations has the first."""
+    return " / ".join(filter(None, _headline(report)[:2]))
+
+
+def _right_of(texts: dict[str, int]) -> str:
+    return f"{texts['with_senses']} of {texts['sentences']}"
 
 
 def _headline(report: Report) -> list[str]:
