@@ -9,6 +9,7 @@ _COUNTED = [Cue.SENTENCE_START, Cue.PARAGRAPH_START, Cue.STOP, Cue.PAUSE]
 _UNITS = len(_COUNTED) + 2
 _REACH = 4
 _PIECE_REACH = 9
+_CLOSING_MARKS = 4  # the most that are looked past, between a paragraph and the next
 
 
 def positions(cues: Tensor, clause_starts: Tensor) -> Tensor:
@@ -19,6 +20,15 @@ def positions(cues: Tensor, clause_starts: Tensor) -> Tensor:
         clause_starts[..., None],
     ]
     return torch.cat([step.float() for step in steps], dim=-1).cumsum(dim=1)
+
+
+def paragraph_ends(cues: Tensor) -> Tensor:
+    """(batch, length): 1 on the last word before a paragraph break, which no encoder sees."""
+    words, starts = cues[..., Cue.WORD].float(), cues[..., Cue.PARAGRAPH_START].float()
+    ahead = torch.zeros_like(words)
+    for _ in range(_CLOSING_MARKS + 1):
+        ahead = nn.functional.pad((starts + (1 - words) * ahead)[:, 1:], (0, 1))
+    return ahead * words
 
 
 class Distance(nn.Module):

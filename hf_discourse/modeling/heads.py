@@ -11,6 +11,7 @@ from torchcrf import CRF
 
 from hf_discourse.errors import DiscourseError
 from hf_discourse.modeling.arguments import Anchors, ArgumentHead
+from hf_discourse.modeling.distances import paragraph_ends
 from hf_discourse.modeling.relations import (
     DirectionHead,
     RelationPooler,
@@ -28,6 +29,7 @@ from hf_discourse.text.pieces import Cue
 _RECURRENT = {"bilstm": nn.LSTM, "bigru": nn.GRU}
 _RECURRENT_WIDTH = 64
 _TAGGER_SHARE = 0.2  # so that what corpora agree on is learnt by the layer that they share
+_CUE_GAIN = 4  # for a rare cue that starts from zero
 
 
 @dataclass(frozen=True)
@@ -52,10 +54,12 @@ class Neighbourhood(nn.Module):
         super().__init__()
         self.project = nn.Linear(encoder_width, width)
         self.cues = nn.Linear(len(Cue), width, bias=False)
+        self.paragraph_end = nn.Parameter(torch.zeros(width))
         self.mix = nn.Linear(3 * width, width)
         self.norm = nn.LayerNorm(width)
 
     def forward(self, states: Tensor, cues: Tensor, mask: Tensor, told: Tensor) -> Tensor:
+        told = told + _CUE_GAIN * paragraph_ends(cues)[..., None] * self.paragraph_end
         own = gelu(self.project(states) + self.cues(cues.float()) + told) * mask[..., None]
         padded = nn.functional.pad(own, (0, 0, 1, 1))
         mixed = self.mix(torch.cat([padded[:, :-2], own, padded[:, 2:]], dim=-1))

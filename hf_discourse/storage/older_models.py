@@ -7,6 +7,7 @@ import numpy as np
 from hf_discourse.storage.weights import Weights
 
 _CERTAIN = 20.0
+_NEWEST_CUE = "neighbourhood.paragraph_end"
 _NO_ARG1 = -1  # the row of the argument head's last layer that scores a missing Arg1
 
 
@@ -23,7 +24,7 @@ def upgraded_settings(values: dict[str, Any]) -> dict[str, Any]:
 def upgraded_weights(stored: Weights, shapes: dict[str, tuple[int, ...]]) -> Weights:
     """The heads' weights under today's names and shapes. What they lack adds nothing."""
     if "inside_bias" in stored:
-        return stored
+        return {n: np.zeros(shapes[n], np.float32) for n in shapes if n == _NEWEST_CUE} | stored
     weights = {name: np.zeros(shape, np.float32) for name, shape in shapes.items()}
     weights |= {name: array.astype(np.float32) for name, array in stored.items()}
     if "implicit_linear.linear.weight" in shapes:

@@ -1,7 +1,7 @@
 """Cutting a text of any length into windows that the encoder can hold."""
 
 import random
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -68,13 +68,13 @@ def _sentence_windows(pieces: Pieces, size: int) -> list[Window]:
 
 
 def overlapping_windows(pieces: Pieces, size: int) -> list[Window]:
-    """Windows whose own parts tile the text, each after enough context to hold an Arg1."""
+    """Windows whose own parts tile the text, each after one sentence of context for an Arg1."""
     points = cut_points(pieces, size)
     sentence_edges = {*pieces.sentence_starts.tolist(), len(pieces)}
     windows = []
     own = 0
     while own < len(points) - 1:
-        first = min(bisect_left(points, points[own] - size // 4), max(own - 1, 0))
+        first = max(own - 1, 0)
         last = bisect_right(points, points[first] + size) - 1
         # A window that stops inside a sentence leaves its last words to the next one.
         own_last = last - 1 if points[last] not in sentence_edges and last - 1 > own else last

@@ -2,12 +2,14 @@
 
 import math
 import random
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 from torch.utils.data import Dataset
 
+from hf_discourse.core.spans import hull
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.storage.model_settings import Unit
 from hf_discourse.text.pieces import Cue
@@ -82,6 +84,7 @@ class Mixture(Dataset[Item | Pack]):
         if (varied := self._vary(example, rng)) is not example:
             example, points = varied, cut_points(varied.pieces, self._window_size)
         windows = random_windows(points, self._window_size, rng, context=True)
+        windows += _cut_answers(example, points, windows, self._window_size)
         starts = [*example.pieces.sentence_starts.tolist(), len(example.pieces)]
         for _ in range(len(windows) if len(starts) > 4 else 0):
             first = rng.randrange(len(starts) - 1)
@@ -104,6 +107,22 @@ class Mixture(Dataset[Item | Pack]):
         if self._unit == "window":
             return random_windows(points, self._window_size, rng)
         return reading_windows(example.pieces, self._window_size, self._unit)
+
+
+def _cut_answers(
+    example: Example, points: list[int], windows: list[Window], size: int
+) -> list[Window]:
+    """A window for each Hypophora that a seam cuts, or the head would meet only short answers."""
+    added: list[Window] = []
+    for gold in example.relations:
+        if gold.relation.type != "Hypophora" or not (gold.pointers and gold.has_arg1):
+            continue
+        first, last = hull(gold.pointers)
+        start = points[bisect_right(points, first) - 1]
+        end = points[bisect_right(points, start + size) - 1]
+        if last <= end and not any(window.holds(first, last) for window in windows + added):
+            added.append(Window(start, end, start, end))
+    return added
 
 
 def _unpacked(entries: Sequence[Item | Pack]) -> list[Item]:

@@ -1,0 +1,84 @@
+# The second stage of `bundled`: every open corpus, weighted towards human gold.
+# It goes on from `bundled-open`, and sees 7,200 windows.
+#
+#   scripts/run accelerate launch recipes/multitask.py recipes/bundled-2.yaml
+encoder: FacebookAI/xlm-roberta-base
+init_from: bundled-open
+lora: {rank: 32, alpha: 64}
+frozen_layers: 4
+encoder_dropout: false
+piece_dropout: 0.03
+window: 256
+conventions: [bank, gdtb, ted-mdb, chinese-ted, pcc, luna]
+variation: 0.1
+average_last: 4
+decoding:
+  site_threshold: 0.4
+  type_balance: 0.35
+  sense_balance: 0.3
+  explicit_balance: 0.1
+  altlex_bias: 0.5
+  whole_words: true
+
+corpora:
+  - {name: gdtb, weight: 1}
+  - {name: chinese-ted, weight: 2}
+  - {name: pcc, weight: 1.4}
+  - {name: luna, weight: 1.4}
+  - {name: ted-mdb-tr, weight: 2}
+  - {name: ted-mdb-en, weight: 2}
+  - {name: ted-mdb-de, weight: 1}
+  - {name: ted-mdb-pl, weight: 1.4}
+  - {name: ted-mdb-pt, weight: 1.4}
+  - {name: ted-mdb-ru, weight: 1}
+  - {name: bank-tr, weight: 0.5}
+  - {name: bank-zh, weight: 0.55}
+  - {name: bank-en, weight: 0.5}
+  - {name: bank-ar, weight: 0.36}
+  - {name: bank-bn, weight: 0.45}
+  - {name: bank-cs, weight: 0.45}
+  - {name: bank-de, weight: 0.36}
+  - {name: bank-el, weight: 0.45}
+  - {name: bank-es, weight: 0.36}
+  - {name: bank-fa, weight: 0.45}
+  - {name: bank-fi, weight: 0.45}
+  - {name: bank-fr, weight: 0.36}
+  - {name: bank-he, weight: 0.45}
+  - {name: bank-hi, weight: 0.45}
+  - {name: bank-hu, weight: 0.45}
+  - {name: bank-id, weight: 0.45}
+  - {name: bank-it, weight: 0.45}
+  - {name: bank-ja, weight: 0.63}
+  - {name: bank-ko, weight: 0.63}
+  - {name: bank-nl, weight: 0.45}
+  - {name: bank-pl, weight: 0.45}
+  - {name: bank-pt, weight: 0.36}
+  - {name: bank-ru, weight: 0.36}
+  - {name: bank-sv, weight: 0.45}
+  - {name: bank-th, weight: 0.63}
+  - {name: bank-uk, weight: 0.45}
+  - {name: bank-vi, weight: 0.45}
+
+heads:
+  connective: 1.5
+  site: 1.0
+  argument: 0.8
+  type: 0.7
+  explicit_sense: 0.8
+  implicit_sense: 1.6
+
+output_dir: runs/bundled-2
+max_steps: 900
+eval_strategy: "no"
+save_strategy: steps
+save_steps: 50
+per_device_train_batch_size: 2
+gradient_accumulation_steps: 4
+learning_rate: 6.0e-4
+head_learning_rate: 9.0e-4
+lr_scheduler_type: warmup_stable_decay
+lr_scheduler_kwargs: {num_decay_steps: 550, decay_type: linear, min_lr_ratio: 0.1}
+warmup_steps: 30
+weight_decay: 0.01
+adam_beta2: 0.98
+seed: 2
