@@ -19,12 +19,12 @@ from hf_discourse.modeling.tracing import trace
 from hf_discourse.publishing.models import export_model
 from hf_discourse.storage.files import read_json
 from hf_discourse.storage.model_files import (
-    ADAPTER,
     BUNDLED_MODELS,
     CARD,
     COMPACT_FOLDER,
     GRAPHS_FILE,
     METRICS,
+    PACKED_FOLDER,
     RECIPE,
 )
 
@@ -32,12 +32,14 @@ CARDS = Path(__file__).parent.parent / "model_cards"
 
 
 def bundle(run: Path, target: Path) -> None:
-    """Copy the run's compact model as it is, with its recipe and the scores that it has."""
-    if not (run / COMPACT_FOLDER / ADAPTER).is_file():
-        raise DiscourseError(f"expected {run} to be a finished run with LoRA")
+    """Copy the run's packed or compact model as it is, with its recipe and its scores."""
+    small = next(filter(Path.is_dir, (run / PACKED_FOLDER, run / COMPACT_FOLDER)), None)
+    if not small:
+        raise DiscourseError(f"expected {run} to be a finished run, packed or with LoRA")
     if not read_json(run / METRICS)["scores"].get("test"):
         raise DiscourseError(f"{run} has no test scores; run scripts/score_run.py on it first")
-    shutil.copytree(run / COMPACT_FOLDER, target, dirs_exist_ok=True)
+    shutil.rmtree(target, ignore_errors=True)
+    shutil.copytree(small, target)
     for name in (RECIPE, METRICS):
         shutil.copyfile(run / name, target / name)
 

@@ -12,12 +12,25 @@ from typing import Any
 
 import typer
 
-from hf_discourse.corpora.bank.origins import BANK_ORIGINS
+from hf_discourse.corpora.bank.extraction import NTREX_IDS
+from hf_discourse.corpora.bank.origins import BANK_ORIGINS, UNLABELLED
 from hf_discourse.corpora.bank.reading import source_names
 from hf_discourse.corpora.catalogue import CATALOGUE, GOLD_CORPORA
 from hf_discourse.corpora.sources import CHECKSUMS, source_folder
 from hf_discourse.errors import reported
 from hf_discourse.storage.files import write_json
+
+_RAW_TEXTS = {
+    "cmrc2018": ["*/*.json"],
+    "d2l-tr": ["chapter_*/*.md"],
+    "global-asp": ["*/*.md"],
+    "ntrex": [NTREX_IDS, "NTREX-128/*.txt"],
+    "onestop": ["*/*/*.txt"],
+    "opensource-guide": ["_articles/**/*.md"],
+    "parlamint-tr": ["*/*.xml"],
+    "transcripts": ["*.md"],
+    "xquad": ["*.json"],
+}
 
 
 def write_checksums(data_dir: Path) -> None:
@@ -40,6 +53,15 @@ def write_checksums(data_dir: Path) -> None:
     for name in BANK_ORIGINS:
         if names := source_names(name):
             checksums[name] = {file: _checksum(data_dir, file) for file in names}
+    unlabelled = (
+        f"{source}/{path.relative_to(root).as_posix()}"
+        for source, patterns in _RAW_TEXTS.items()
+        for root in [source_folder(data_dir, source)]
+        for pattern in patterns
+        for path in sorted(root.glob(pattern))
+        if path.stem != "README"
+    )
+    checksums[UNLABELLED] = {file: _checksum(data_dir, file) for file in unlabelled}
     write_json(CHECKSUMS, checksums)
 
 

@@ -12,11 +12,10 @@ from hf_discourse.errors import DiscourseError
 from hf_discourse.parsing.engine import Engine
 from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.publishing.licenses import OPEN_LICENSES, strictest
-from hf_discourse.storage.fetching import fetch_model
+from hf_discourse.storage.fetching import fetch_model, holds_encoder
 from hf_discourse.storage.files import read_json
 from hf_discourse.storage.model_files import (
     BUNDLED_MODELS,
-    CONFIG,
     METRICS,
     local_folder,
     model_label,
@@ -50,7 +49,7 @@ class Model:
     @property
     def download_gb(self) -> float:
         """What its next use has to download."""
-        if self._engine or (self._folder / CONFIG).is_file():  # which comes with its encoder
+        if self._engine or holds_encoder(self._folder):
             return 0
         encoder, revision = self._settings.base_model, self._settings.base_revision
         cached = try_to_load_from_cache(encoder, "model.safetensors", revision=revision)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from hf_discourse.corpora.bank.origins import BANK_ORIGINS, UNLABELLED
 from hf_discourse.storage.files import read_json
 
 CHECKSUMS = Path(__file__).with_name("checksums.json")
@@ -54,10 +53,7 @@ class SourceFile:
 @cache
 def source_files(corpus: str) -> list[SourceFile]:
     """None for a corpus that is not open. `scripts/checksums.py` writes the list."""
-    every = read_json(CHECKSUMS)
-    listed = every.get(corpus, {})
-    if corpus == UNLABELLED:
-        listed = {name: each for key in BANK_ORIGINS for name, each in every.get(key, {}).items()}
+    listed = read_json(CHECKSUMS).get(corpus, {})
     return [
         SourceFile(name.partition("/")[0], name.partition("/")[2], sha256)
         for name, sha256 in listed.items()

@@ -3,7 +3,7 @@
 A *checkpoint* is a stock token-classification model, with our settings in its `config.json` and the
 heads in a second file. A *compact* model holds only LoRA's factors and the heads, and is merged
 onto its base encoder when it is loaded. It has no `adapter_config.json`, which would make the stock
-pipeline load it as something else.
+pipeline load it as something else. A *packed* model holds its whole encoder, quantised.
 """
 
 import json
@@ -35,17 +35,22 @@ from hf_discourse.storage.model_files import (
     HEADS_FILE,
 )
 from hf_discourse.storage.model_settings import Settings
+from hf_discourse.storage.packed import WORD_EMBEDDINGS, Vocabulary, is_packed, write_packed
 from hf_discourse.storage.weights import read_arrays
 
 
-def load_model(name: str | Path | None = None, revision: str | None = None) -> DiscourseModel:
-    """The bundled model, a folder, or a Hub id."""
+def load_model(
+    name: str | Path | None = None, revision: str | None = None, base: Path | None = None
+) -> DiscourseModel:
+    """A bundled model, a folder, or a Hub id. `base` stands in for a compact model's encoder."""
     folder, settings = fetch_model(name, revision)
     if (folder / CONFIG).is_file():
         stock, tokenizer = load_stock(folder, new_tagger=True)
+    elif is_packed(folder):
+        stock, tokenizer = load_encoder(str(folder))
     else:
         stock, tokenizer = load_encoder(
-            settings.base_model, settings.base_revision, settings.base_layers
+            str(base or settings.base_model), settings.base_revision, settings.base_layers
         )
         merge_factors(stock.base_model, read_arrays(folder / ADAPTER))
     model = DiscourseModel(stock, tokenizer, settings)
@@ -94,6 +99,23 @@ def save_compact(model: DiscourseModel, folder: Path) -> None:
     """Write what a LoRA run learnt, in float16."""
     folder.mkdir()
     save_file(_halved(stored_factors(model.stock.base_model)), folder / ADAPTER)
+    _save_heads_and_settings(model, folder)
+
+
+def save_packed(model: DiscourseModel, vocabulary: Vocabulary, folder: Path) -> None:
+    """Of a model whose LoRA, if it had any, is merged."""
+    folder.mkdir()
+    weights = model.stock.base_model.state_dict()
+    layers = {n: t.float().cpu().numpy() for n, t in weights.items() if n != WORD_EMBEDDINGS}
+    config = model.stock.config.to_diff_dict()
+    config.pop("discourse", None)
+    special = {key: str(token) for key, token in model.tokenizer.special_tokens_map.items()}
+    described = {"config": config, "special_tokens": special}
+    write_packed(folder, described, model.cutter.tokenizer.to_str(), vocabulary, layers)
+    _save_heads_and_settings(model, folder)
+
+
+def _save_heads_and_settings(model: DiscourseModel, folder: Path) -> None:
     heads = model.heads.state_dict() | _halved(dict(model.heads.named_parameters()))
     save_file(heads, folder / HEADS_FILE)
     save_compact_settings(model.settings, folder)

@@ -6,17 +6,28 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from tokenizers import Tokenizer
 from transformers import (
     AutoConfig,
     AutoModelForTokenClassification,
     AutoTokenizer,
     PreTrainedTokenizerFast,
 )
+from transformers.initialization import no_init_weights
 from transformers.utils import logging
 
 from hf_discourse.errors import DiscourseError, first_line
 from hf_discourse.storage.fetching import find_encoder, has_tokenizer
+from hf_discourse.storage.files import read_json
+from hf_discourse.storage.model_files import PACKED_CONFIG
 from hf_discourse.storage.model_settings import TAGS
+from hf_discourse.storage.packed import (
+    WORD_EMBEDDINGS,
+    is_packed,
+    read_layers,
+    read_tokenizer,
+    read_vocabulary,
+)
 from hf_discourse.text.pieces import part_unspaced_words
 
 _LONGEST_INPUT = 512
@@ -46,18 +57,36 @@ def load_encoder(
 ) -> tuple[Any, Any]:
     """A pretrained encoder, or its lowest `layers`, under a new tagger; and its tokenizer."""
     folder = find_encoder(name, revision)
+    if is_packed(folder):
+        return _load_packed(folder)
     stock, tokenizer = load_stock(folder, new_tagger=True, layers=layers)
     part_unspaced_words(tokenizer.backend_tokenizer)
     special = {key: str(token) for key, token in tokenizer.special_tokens_map.items()}
     special.setdefault("pad_token", tokenizer.eos_token)
-    # The encoder's own tokenizer class would drop the Han rule when it is loaded again.
-    generic = PreTrainedTokenizerFast(
-        tokenizer_object=tokenizer.backend_tokenizer,
-        model_max_length=min(tokenizer.model_max_length, _LONGEST_INPUT),
+    return stock, _generic(tokenizer.backend_tokenizer, tokenizer.model_max_length, special)
+
+
+def _generic(tokenizer: Tokenizer, longest: int, special: dict[str, str]) -> Any:
+    """The encoder's own tokenizer class would drop the Han rule when it is loaded again."""
+    return PreTrainedTokenizerFast(
+        tokenizer_object=tokenizer,
+        model_max_length=min(longest, _LONGEST_INPUT),
         model_input_names=["input_ids", "attention_mask"],
         **special,
     )
-    return stock, generic
+
+
+def _load_packed(folder: Path) -> tuple[Any, Any]:
+    described = read_json(folder / PACKED_CONFIG)
+    config = AutoConfig.for_model(**described["config"])
+    with no_init_weights():
+        stock = AutoModelForTokenClassification.from_config(config, dtype=torch.float32)
+    stock.classifier.reset_parameters()
+    weights = read_layers(folder) | {WORD_EMBEDDINGS: read_vocabulary(folder).table()}
+    tensors = {name: torch.from_numpy(array) for name, array in weights.items()}
+    stock.base_model.load_state_dict(tensors, assign=True)
+    tokenizer = Tokenizer.from_str(read_tokenizer(folder))
+    return stock.eval(), _generic(tokenizer, longest_input(config), described["special_tokens"])
 
 
 def load_stock(

@@ -12,6 +12,7 @@ from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.questions import QUESTIONS, Tensors, first_look
 from hf_discourse.runtime.runnable import Arrays, Question, Read, Runnable
 from hf_discourse.storage.model_settings import Settings
+from hf_discourse.storage.packed import Vocabulary
 from hf_discourse.text.pieces import PieceCutter, Pieces
 from hf_discourse.text.windows import Window, window_arrays
 
@@ -32,6 +33,8 @@ class DiscourseModel(nn.Module, Runnable):
         self.stock, self.tokenizer = stock, tokenizer
         self.shortcut: Callable[[Tensor, Tensor], States] | None = None
         """A cheaper way to the states of `run_encoder`."""
+        self.vocabulary: Vocabulary | None = None
+        """The codes of its word embeddings, while it is trained to be packed."""
 
     @property
     def device(self) -> torch.device:

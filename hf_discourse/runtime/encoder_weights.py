@@ -1,6 +1,8 @@
 """An encoder's weights in NumPy, with a compact model's LoRA factors added."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import regex
@@ -8,14 +10,18 @@ from safetensors import SafetensorError, safe_open
 
 from hf_discourse.errors import DiscourseError, first_line
 from hf_discourse.runtime.runnable import Array
-from hf_discourse.storage.model_files import ADAPTER
+from hf_discourse.storage.files import read_json
+from hf_discourse.storage.model_files import ADAPTER, CONFIG, PACKED_CONFIG
+from hf_discourse.storage.packed import Vocabulary, is_packed, read_layers, read_vocabulary
 from hf_discourse.storage.weights import read_arrays
+
+WeightOf = Callable[[str], Array]
 
 # The first BERTs name a norm's weight and bias otherwise.
 _OLDER_NAMES = {".gamma": ".weight", ".beta": ".bias"}
 
 
-class EncoderWeights:
+class _StoredWeights:
     """Read one at a time, by their names in the stock model or in its bare encoder."""
 
     def __init__(self, encoder: Path, model: Path) -> None:
@@ -28,7 +34,7 @@ class EncoderWeights:
         self._places = {_renamed(key): (file, key) for file in files for key in file.keys()}  # noqa: SIM118
         self._places = {_unprefixed(k): place for k, place in self._places.items()} | self._places
 
-    def __getitem__(self, name: str) -> Array:
+    def __call__(self, name: str) -> Array:
         if not (place := self._places.get(name) or self._places.get(_unprefixed(name))):
             raise DiscourseError(f"{self._folder}: its weights lack {name}")
         weight = place[0].get_tensor(place[1]).astype(np.float32, copy=False)
@@ -37,6 +43,14 @@ class EncoderWeights:
                 left, right = (self._factors[f"{layer}.{side}"] for side in ("left", "right"))
                 return weight + left.astype(np.float32) @ right.astype(np.float32)
         return weight
+
+
+def read_encoder(encoder: Path, model: Path) -> tuple[dict[str, Any], WeightOf, Vocabulary | None]:
+    """Its configuration, its weights and, if it is packed, its vocabulary."""
+    if is_packed(encoder):
+        config = read_json(encoder / PACKED_CONFIG)["config"]
+        return config, read_layers(encoder).__getitem__, read_vocabulary(encoder)
+    return read_json(encoder / CONFIG), _StoredWeights(encoder, model), None
 
 
 def _unprefixed(name: str) -> str:

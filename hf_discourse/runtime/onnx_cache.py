@@ -1,7 +1,11 @@
 """Converted encoders, kept under a key of the weights that they came from."""
 
+import atexit
 import os
+import shutil
 import sys
+import tempfile
+from functools import cache
 from pathlib import Path
 
 import xxhash
@@ -15,9 +19,10 @@ from hf_discourse.storage.fetching import encoder_folder, is_commit
 from hf_discourse.storage.files import read_json, staged_folder, write_json
 from hf_discourse.storage.model_files import GRAPHS_FILE, ONNX_FOLDER, ONNX_INFO
 from hf_discourse.storage.model_settings import Settings
+from hf_discourse.storage.packed import is_packed
 
 _CONVERSION = 3  # raise it when the same files would give another graph
-_KEYED = ("*.safetensors", "config.json", "discourse.json", "tokenizer*.json", "vocab.*")
+_KEYED = ("*.safetensors", "config.json", "discourse.json", "tokenizer*.json*", "vocab.*")
 
 
 class CannotConvertError(DiscourseError):
@@ -26,6 +31,28 @@ class CannotConvertError(DiscourseError):
     def __init__(self, reason: str, remedy: str = "") -> None:
         super().__init__(f"{reason}; {remedy}choose --backend torch")
         self.reason = reason
+
+
+def cache_root() -> Path:
+    root = os.environ.get("HF_DISCOURSE_CACHE") or Path(HF_ASSETS_CACHE) / "hf-discourse"
+    return Path(root).expanduser()
+
+
+def _is_writable(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder):
+            return True
+    except OSError:
+        return False
+
+
+@cache
+def _passing_root() -> Path:
+    """Private, and gone when this process ends."""
+    root = tempfile.mkdtemp(prefix="hf-discourse-")
+    atexit.register(shutil.rmtree, root, ignore_errors=True)
+    return Path(root)
 
 
 def model_key(folder: Path, settings: Settings) -> str:
@@ -39,8 +66,10 @@ def converted(folder: Path, settings: Settings, graphs: MakeGraphs, quiet: bool)
     exported = folder / ONNX_FOLDER
     if (exported / ONNX_INFO).is_file() and read_json(exported / ONNX_INFO).get("key") == key:
         return exported
-    root = Path(os.environ.get("HF_DISCOURSE_CACHE") or Path(HF_ASSETS_CACHE) / "hf-discourse")
-    target = root.expanduser() / key
+    root = cache_root()
+    if is_packed(folder) and not ((root / key).is_dir() or _is_writable(root)):
+        root = _passing_root()  # it converts in a few seconds, so it can do without a cache
+    target = root / key
     if target.is_dir():
         return target
     encoder_folder(folder, settings)  # so that a failed download is not blamed on the cache

@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 from onnx import ModelProto, TensorProto, helper, numpy_helper
 
-from hf_discourse.runtime.encoder_weights import EncoderWeights
+from hf_discourse.runtime.encoder_weights import WeightOf
 from hf_discourse.runtime.runnable import Array
+from hf_discourse.storage.packed import WORD_EMBEDDINGS, Vocabulary
 from hf_discourse.storage.weights import Weights
 
 _RUNTIME = "com.microsoft"
@@ -118,14 +119,19 @@ def _spread(weight: Array, copied: Array, limit: int) -> tuple[Array, Array]:
 
 
 def build_graph(
-    config: dict[str, Any], weights: EncoderWeights, ranges: Weights, middle: int | None, bits: int
+    config: dict[str, Any],
+    weight_of: WeightOf,
+    vocabulary: Vocabulary | None,
+    ranges: Weights,
+    middle: int | None,
+    bits: int,
 ) -> ModelProto:
     """From `input_ids` (1, length), with no padding, to `last_hidden_state` and `middle`."""
     graph = _Graph(bits, config["layer_norm_eps"])
     depth, width = config["num_hidden_layers"], config["hidden_size"]
 
     def layer(name: str) -> Layer:
-        return weights[f"{name}.weight"], weights[f"{name}.bias"]
+        return weight_of(f"{name}.weight"), weight_of(f"{name}.bias")
 
     def smoothing(*readers: str, moved: float = _SHARE_MOVED) -> tuple[Array, Array]:
         """The scale and shift of an input that these linear layers share."""
@@ -139,7 +145,9 @@ def build_graph(
     def before(index: int) -> tuple[Array, Array]:
         return smoothing(*attending(index)) if index < depth else (np.ones(width), np.zeros(width))
 
-    state = graph.norm(*_embed(graph, config, weights), layer("embeddings.LayerNorm"), *before(0))
+    words = _decoded(graph, vocabulary) if vocabulary else _looked_up(graph, weight_of)
+    places = _positions(graph, config, weight_of)
+    state = graph.norm(words, places, layer("embeddings.LayerNorm"), *before(0))
     for index in range(depth):
         own = f"encoder.layer.{index}"
         mix, widen = f"{own}.attention.output", f"{own}.intermediate.dense"
@@ -177,14 +185,26 @@ def build_graph(
     )
 
 
-def _embed(graph: _Graph, config: dict[str, Any], weights: EncoderWeights) -> tuple[str, str]:
-    """The embeddings of the pieces, and of their positions."""
-    whole, steps = _quantise_rows(weights["embeddings.word_embeddings.weight"], 127)
+def _looked_up(graph: _Graph, weight_of: WeightOf) -> str:
+    whole, steps = _quantise_rows(weight_of(WORD_EMBEDDINGS), 127)
     rows = graph.add("Cast", graph.add("Gather", whole, "input_ids"), to=TensorProto.FLOAT)
-    words = graph.add("Mul", rows, graph.add("Gather", steps[:, None], "input_ids"))
+    return graph.add("Mul", rows, graph.add("Gather", steps[:, None], "input_ids"))
+
+
+def _decoded(graph: _Graph, vocabulary: Vocabulary) -> str:
+    parts, count, width = vocabulary.centres.shape
+    codes = graph.add("Gather", vocabulary.codes, "input_ids")
+    rows = graph.add(
+        "Add", graph.add("Cast", codes, to=TensorProto.INT64), np.arange(parts) * count
+    )
+    vectors = graph.add("Gather", vocabulary.centres.reshape(-1, width), rows)
+    return graph.add("Reshape", vectors, np.array([1, -1, parts * width]))
+
+
+def _positions(graph: _Graph, config: dict[str, Any], weight_of: WeightOf) -> str:
     # RoBERTa counts positions from after its padding id.
     first = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
-    table = weights["embeddings.position_embeddings.weight"][first:]
-    table = table + weights["embeddings.token_type_embeddings.weight"][0]
+    table = weight_of("embeddings.position_embeddings.weight")[first:]
+    table = table + weight_of("embeddings.token_type_embeddings.weight")[0]
     length = graph.add("Shape", "input_ids", start=1)
-    return words, graph.add("Slice", table[None], np.array([0]), length, np.array([1]))
+    return graph.add("Slice", table[None], np.array([0]), length, np.array([1]))

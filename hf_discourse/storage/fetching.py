@@ -22,6 +22,7 @@ from hf_discourse.storage.model_files import (
     local_folder,
 )
 from hf_discourse.storage.model_settings import Settings, read_settings
+from hf_discourse.storage.packed import is_packed
 
 _ENCODER_FILES = [
     "config.json",
@@ -42,9 +43,13 @@ def fetch_model(name: str | Path | None, revision: str | None = None) -> tuple[P
 
 def encoder_folder(folder: Path, settings: Settings) -> Path:
     """Where a model's encoder lies. That of a compact model is fetched if need be."""
-    if (folder / CONFIG).is_file():
+    if holds_encoder(folder):
         return folder
     return find_encoder(settings.base_model, settings.base_revision)
+
+
+def holds_encoder(folder: Path) -> bool:
+    return (folder / CONFIG).is_file() or is_packed(folder)
 
 
 def is_commit(revision: str | None) -> bool:

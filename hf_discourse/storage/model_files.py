@@ -22,6 +22,12 @@ COMPACT_FOLDER = "compact"
 COMPACT_CONFIG = "discourse.json"
 ADAPTER = "lora.safetensors"
 
+PACKED_FOLDER = "packed"
+PACKED_CONFIG = "encoder.json"
+PACKED_LAYERS = "layers.safetensors"
+PACKED_VOCABULARY = "vocabulary.safetensors"
+PACKED_TOKENIZER = "tokenizer.json.xz"
+
 ONNX_FOLDER = "onnx"
 ONNX_GRAPH = "encoder_int8.onnx"
 ONNX_INFO = "conversion.json"
@@ -29,7 +35,7 @@ TOKENIZER = "tokenizer.json"
 
 # What loading a model may read.
 PATTERNS = (
-    *(CONFIG, COMPACT_CONFIG, RECIPE, METRICS, f"{ONNX_FOLDER}/*"),
+    *(CONFIG, COMPACT_CONFIG, PACKED_CONFIG, PACKED_TOKENIZER, RECIPE, METRICS, f"{ONNX_FOLDER}/*"),
     *("*.safetensors*", "*token*.json", "vocab.*", "merges.txt", "*.model"),
 )
 

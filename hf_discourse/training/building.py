@@ -24,6 +24,7 @@ from hf_discourse.training.frozen import FrozenLayers
 from hf_discourse.training.mixture import Mixture, collate
 from hf_discourse.training.recipe import Recipe
 from hf_discourse.training.teacher import Teacher
+from hf_discourse.training.vocabulary import quantise_vocabulary
 
 _WINDOWS_TO_STANDARDISE = {"window": 24, "sentence": 48, "passage": 96}
 
@@ -67,7 +68,7 @@ def build_model(
     inherited = earlier.settings(recipe) if earlier else None
     revision = inherited.base_revision if inherited else recipe.encoder_revision
     layers = inherited.base_layers if inherited else recipe.encoder_layers
-    folder = find_encoder(recipe.encoder, revision)
+    folder = (earlier and earlier.packed) or find_encoder(recipe.encoder, revision)
     stock, tokenizer = load_encoder(str(folder), layers=layers)
     if recipe.window > tokenizer.model_max_length:
         raise DiscourseError(
@@ -86,7 +87,7 @@ def build_model(
             )
     # A snapshot is named after its commit, which a branch may leave behind.
     commit = None if Path(recipe.encoder).expanduser().is_dir() else folder.name
-    if teacher:
+    if teacher and not earlier:
         inherited = teacher.student_settings(recipe, tokenizer, commit)
     settings = inherited or Settings(
         base_model=recipe.encoder,
@@ -107,6 +108,8 @@ def build_model(
         settings.linear_share, settings.linear_layer = 0, None
     model = DiscourseModel(stock, tokenizer, settings)
     _choose_trained_weights(stock, recipe, bf16)
+    if recipe.packed:
+        model.vocabulary = quantise_vocabulary(stock, folder)
     if earlier:
         earlier.restore(model)
     _set_priors(model, counts, keep_known=earlier is not None)

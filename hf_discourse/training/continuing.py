@@ -1,4 +1,4 @@
-"""Starting from a finished model, whose heads and LoRA factors go on learning."""
+"""Starting from a finished model, whose heads and encoder go on learning."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -19,8 +19,10 @@ from hf_discourse.storage.model_files import (
     COMPACT_FOLDER,
     HEADS_FILE,
     METRICS,
+    PACKED_FOLDER,
 )
 from hf_discourse.storage.model_settings import Settings, read_settings
+from hf_discourse.storage.packed import is_packed
 from hf_discourse.storage.weights import Weights, read_arrays
 from hf_discourse.training.recipe import Recipe
 
@@ -31,8 +33,8 @@ def inherited_corpora(recipe: Recipe) -> dict[str, Any]:
     folders += [fetch_model(recipe.teacher)[0]] if recipe.teacher else []
     corpora: dict[str, Any] = {}
     for folder in folders:
-        # A run keeps its metrics beside its compact folder.
-        holder = folder.parent if folder.name == COMPACT_FOLDER else folder
+        # A run keeps its metrics beside its compact and packed folders.
+        holder = folder.parent if folder.name in (COMPACT_FOLDER, PACKED_FOLDER) else folder
         if (holder / METRICS).is_file():
             corpora |= read_json(holder / METRICS)["corpora"]
         else:
@@ -44,16 +46,18 @@ class EarlierRun:
     def __init__(self, name: str) -> None:
         self._name = name
         self.folder = BUNDLED_MODELS.get(name, Path(name).expanduser())
-        forms = (self.folder, self.folder / COMPACT_FOLDER)
+        self.packed = next(filter(is_packed, (self.folder, self.folder / PACKED_FOLDER)), None)
+        """If it has this form, its encoder is read from there."""
+        forms = () if self.packed else (self.folder, self.folder / COMPACT_FOLDER)
         self._compact = next((form for form in forms if (form / ADAPTER).is_file()), None)
-        self._files = self._compact or self.folder
+        self._files = self.packed or self._compact or self.folder
         if not (self._files / HEADS_FILE).is_file():
-            raise DiscourseError(f"init_from: expected {name} to be a finished run with LoRA")
+            raise DiscourseError(f"init_from: expected {name} to be a finished run")
 
     def settings(self, recipe: Recipe) -> Settings:
         """Its own heads and labels, under the new recipe's window and decoding."""
         earlier = read_settings(self._files, self._name)
-        if not self._compact:  # its weights are merged, so it is itself the encoder
+        if not (self._compact or self.packed):  # it is itself the encoder
             earlier = earlier.model_copy(update={"base_model": self._name, "base_revision": None})
         conventions = recipe.conventions or earlier.conventions
         needs = {
@@ -69,7 +73,7 @@ class EarlierRun:
             f"conventions that begin with {', '.join(earlier.conventions)}": (
                 conventions[: len(earlier.conventions)] == earlier.conventions
             ),
-            "lora": recipe.lora is not None,
+            "lora": recipe.lora is not None or not self._compact,
         }
         if unmet := [need for need, is_met in needs.items() if not is_met]:
             raise DiscourseError(f"init_from: to continue {self._name}, give {unmet[0]}")

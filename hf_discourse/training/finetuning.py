@@ -32,6 +32,7 @@ from hf_discourse.storage.model_settings import Settings, read_settings
 from hf_discourse.storage.weights import read_arrays
 from hf_discourse.storage.workspaces import workspace_for
 from hf_discourse.training import run_folder
+from hf_discourse.training.continuing import EarlierRun
 from hf_discourse.training.recipe import Recipe
 from hf_discourse.training.recipe_corpora import refuse_test_talks
 from hf_discourse.training.run import corpus_digests, train
@@ -110,7 +111,7 @@ def _hand_over(run: Path, report: dict[str, Any], folder: Path) -> None:
         export_model(draft, run, strict=False)
         compact = run / COMPACT_FOLDER
         # The compact form names its encoder, and is of use only if that is on the Hub.
-        if not Path(read_settings(compact, str(compact)).base_model).exists():
+        if compact.is_dir() and not Path(read_settings(compact, str(compact)).base_model).exists():
             shutil.copytree(compact, draft / COMPACT_FOLDER)
         write_json(draft / REPORT, report)
         run_folder.move_in(draft, folder)
@@ -183,7 +184,9 @@ def _recipe(
         raise DiscourseError(f"{source}: reads one {settings.unit} at a time; train it by a recipe")
     compact = next((f for f in (source, source / COMPACT_FOLDER) if (f / ADAPTER).is_file()), None)
     encoder, rank, frozen = str(source.resolve()), 16, None
-    if compact:  # its own factors go on learning
+    if EarlierRun(str(source)).packed:
+        encoder = settings.base_model
+    elif compact:  # its own factors go on learning
         factors = read_arrays(compact / ADAPTER)
         encoder, rank = settings.base_model, min(next(iter(factors.values())).shape)
         layers = (regex.search(r"(?:^|\.)([0-9]+)\.", name) for name in factors)

@@ -15,15 +15,24 @@ from hf_discourse.modeling.checkpoint import (
     save_checkpoint,
     save_compact,
     save_compact_settings,
+    save_packed,
 )
+from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.modeling.tracing import trace
 from hf_discourse.parsing.engine import Engine
 from hf_discourse.publishing.model_card import write_card
 from hf_discourse.storage.files import write_json
-from hf_discourse.storage.model_files import COMPACT_FOLDER, GRAPHS_FILE, METRICS, RECIPE
+from hf_discourse.storage.model_files import (
+    COMPACT_FOLDER,
+    GRAPHS_FILE,
+    METRICS,
+    PACKED_FOLDER,
+    RECIPE,
+)
 from hf_discourse.storage.workspaces import workspace_for
 from hf_discourse.training.calibrating import calibrate
-from hf_discourse.training.continuing import inherited_corpora
+from hf_discourse.training.continuing import EarlierRun, inherited_corpora
+from hf_discourse.training.recipe import Recipe
 from hf_discourse.training.run_folder import move_in
 from hf_discourse.training.trainer import DiscourseTrainer
 
@@ -33,19 +42,16 @@ def finish(trainer: DiscourseTrainer, corpora: Sequence[Corpus], folder: Path) -
     recipe, model = trainer.recipe, trainer.objective.model
     model.shortcut = None
     with workspace_for(folder / "model", alone=True) as draft:
-        if recipe.lora:
-            # Merging by way of the compact files makes the two forms the very same model.
-            save_compact(model, draft / COMPACT_FOLDER)
-            model = load_model(draft / COMPACT_FOLDER).to(model.device)
+        model, small = _through_small_form(model, recipe, draft)
         engine, settings = Engine(model), model.settings
         inherited_weights, settings.calibration = settings.calibration, {}
         found = {name: engine.predict(dev) for name, dev in trainer.dev.items()}
         calibrate(settings, found.values())
         settings.calibration = inherited_weights | settings.calibration
         graphs = trace(model)
-        if recipe.lora:
-            save_compact_settings(settings, draft / COMPACT_FOLDER)
-            graphs.write(draft / COMPACT_FOLDER / GRAPHS_FILE)
+        if small:
+            save_compact_settings(settings, small)
+            graphs.write(small / GRAPHS_FILE)
         save_checkpoint(model, draft, graphs=graphs, strict=False)
         scores = {"dev": {name: predictions.score() for name, predictions in found.items()}}
         if recipe.score_test:
@@ -61,6 +67,24 @@ def finish(trainer: DiscourseTrainer, corpora: Sequence[Corpus], folder: Path) -
         shutil.copyfile(folder / RECIPE, draft / RECIPE)
         write_card(draft, model)
         move_in(draft, folder)
+
+
+def _through_small_form(
+    model: DiscourseModel, recipe: Recipe, draft: Path
+) -> tuple[DiscourseModel, Path | None]:
+    """Save it compact or packed and load that, so that its two forms are the very same model."""
+    small, vocabulary = None, model.vocabulary
+    if recipe.lora:
+        save_compact(model, small := draft / COMPACT_FOLDER)
+        base = EarlierRun(recipe.init_from).packed if recipe.init_from else None
+        model = load_model(small, base=base).to(model.device)
+        if base or vocabulary:  # its factors do not fit the encoder that it names
+            shutil.rmtree(small)
+            small = None
+    if vocabulary:
+        save_packed(model, vocabulary, small := draft / PACKED_FOLDER)
+        model = load_model(small).to(model.device)
+    return model, small
 
 
 def training_record(trainer: DiscourseTrainer) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.runtime.runnable import FORBIDDEN, KEPT_IN, SITE
 from hf_discourse.storage.model_settings import Head
-from hf_discourse.training.teacher import Teacher
 
 _PIECES_PER_RELATION = 20
 _EDGE_WEIGHT = 0.2
@@ -23,11 +22,9 @@ _DIRECTION_WEIGHT = 0.4
 class Objective(nn.Module):
     """What `Trainer` trains. Its output is the total loss, then each head's."""
 
-    def __init__(
-        self, model: DiscourseModel, weights: Mapping[Head, float], teacher: Teacher | None = None
-    ) -> None:
+    def __init__(self, model: DiscourseModel, weights: Mapping[Head, float]) -> None:
         super().__init__()
-        self.model, self._teacher = model, teacher
+        self.model = model
         self.weights = {head: weights[head] for head in model.settings.heads}
 
     def forward(
@@ -41,10 +38,6 @@ class Objective(nn.Module):
         reading = self.model(input_ids, attention_mask, cues, conventions)
         with torch.autocast(input_ids.device.type, enabled=False):
             sums = head_losses(self.model.heads, reading, targets)
-            if self._teacher:
-                taught = self._teacher.read(input_ids, attention_mask, cues, conventions)
-                soft = self._teacher.losses(self.model.heads, reading, taught, targets)
-                sums |= {head: sums.get(head, 0) + loss for head, loss in soft.items()}
         # A fixed divisor gives every relation the same weight, however full its batch is.
         relations = targets["items"] * self.model.settings.window / _PIECES_PER_RELATION
         # Every parameter takes part in every step, as distributed training requires.

@@ -70,6 +70,7 @@ class Recipe(_Strict):
     conventions: list[str] | None = Field(None, min_length=1)
     variation: float | None = Field(None, gt=0, le=0.5)
     lora: Lora | None = None
+    packed: bool = False
     frozen_layers: int | None = Field(None, ge=0)
     reuse_frozen: bool = False
     window: int = Field(256, ge=16)
@@ -120,8 +121,8 @@ class Recipe(_Strict):
             raise ValueError("refit_penalty reads arguments, so it needs unit: window")
         if self.unit != "window" and (self.conventions or self.variation):
             raise ValueError("conventions and variation need unit: window")
-        if self.teacher and (self.unit != "window" or self.init_from or self.refit_penalty):
-            raise ValueError("teacher needs unit: window, without init_from or refit_penalty")
+        if self.teacher and self.unit != "window":
+            raise ValueError("teacher needs unit: window")
         if self.refit_layer and self.reuse_frozen:
             raise ValueError("refit_layer cannot go with reuse_frozen")
         varies = self.encoder_dropout or self.piece_dropout

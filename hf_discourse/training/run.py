@@ -31,6 +31,7 @@ from hf_discourse.training.recipe_corpora import load_corpora
 from hf_discourse.training.refit import fit_linear_head
 from hf_discourse.training.replay import replay_share, replayed
 from hf_discourse.training.teacher import Teacher
+from hf_discourse.training.teacher_parses import TeacherParses
 from hf_discourse.training.trainer import DiscourseTrainer
 from hf_discourse.training.variation import vary
 
@@ -130,6 +131,10 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
     weighted += replayed(model, recipe, weighted)
     learn_habits(settings, [document for documents, _ in weighted for document in documents])
 
+    if teacher:
+        parses = TeacherParses(teacher.placement, corpora)
+        weighted = [(parses.labelled(documents), weight) for documents, weight in weighted]
+
     def example_of(document: Document) -> Example:
         # Capitals stay, since the stock pipeline does not fold them as the parser does.
         return prepare(document, model.cutter(document.text, keep_capitals=True), settings)
@@ -148,9 +153,9 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
     )
     if not recipe.init_from:
         standardise(model, mixture)
-    if teacher:
-        teacher.lend_heads(model, mixture)
-    return DiscourseTrainer(Objective(model, recipe.heads, teacher), args, recipe, mixture, dev)
+        if teacher:
+            teacher.lend_heads(model, mixture)
+    return DiscourseTrainer(Objective(model, recipe.heads), args, recipe, mixture, dev)
 
 
 def _destination(recipe: Recipe) -> Destination | None:

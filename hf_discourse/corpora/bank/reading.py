@@ -6,10 +6,12 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import regex
+
 from hf_discourse.core.document import Document, Relation, map_relations
 from hf_discourse.core.edges import tidy_arguments
 from hf_discourse.corpora.bank.extraction import EXTRACTORS, NTREX_IDS, Parts, join
-from hf_discourse.corpora.bank.origins import CONVENTION, UNLABELLED
+from hf_discourse.corpora.bank.origins import CONVENTION, LANGUAGES, UNLABELLED
 from hf_discourse.corpora.bank.records import (
     LABELS,
     WRITTEN,
@@ -20,7 +22,7 @@ from hf_discourse.corpora.bank.records import (
 )
 from hf_discourse.corpora.bank.splits import split_of
 from hf_discourse.corpora.corpus import Splits
-from hf_discourse.corpora.sources import source_files, source_folder
+from hf_discourse.corpora.sources import SourceFile, source_files, source_folder
 from hf_discourse.errors import DiscourseError
 from hf_discourse.formats.notes import Note
 
@@ -37,7 +39,7 @@ def read_bank(name: str, data_dir: Path, _notes: list[Note], _encoding: str) -> 
 
 
 def read_unlabelled(data_dir: Path, _notes: list[Note], _encoding: str) -> Splits:
-    """All the training text in the bank's source files, a few paragraphs a document."""
+    """All the training text in the bank's sources, a few paragraphs a document."""
     _check_sources(UNLABELLED, data_dir)
     documents = []
     for file in (file for file in source_files(UNLABELLED) if file.path != NTREX_IDS):
@@ -48,8 +50,18 @@ def read_unlabelled(data_dir: Path, _notes: list[Note], _encoding: str) -> Split
             for start in range(0, len(prose), _BLOCKS_A_DOCUMENT):
                 name = f"{file.folder}/{file.path}:{part}:{start}"
                 text = join(prose[start : start + _BLOCKS_A_DOCUMENT])
-                documents.append(Document(name, text, layers=frozenset()))
+                meta = {"language": _language(file, text)}
+                documents.append(Document(name, text, layers=frozenset(), meta=meta))
     return {"train": documents}
+
+
+def _language(file: SourceFile, text: str) -> str:
+    if file.folder == "ntrex":
+        return next(code for code in LANGUAGES if file in source_files(f"bank-{code}"))
+    folders, _, name = f"{file.folder}/{file.path}".rpartition("/")
+    words = regex.split(r"[-/.]", name if file.folder == "xquad" else folders)
+    unnamed = "zh" if len(regex.findall(r"\p{Han}", text)) > len(text) / 4 else "en"
+    return next((word for word in words if word in LANGUAGES), unnamed)
 
 
 def _check_sources(name: str, data_dir: Path) -> None:
