@@ -37,10 +37,8 @@ def ablations(settings: Settings) -> Iterator[tuple[str, AbstractContextManager[
     yield "all", nullcontext()
     yield "A connective is a whole word", patch.object(settings.decoding, "whole_words", False)
     yield "A Chinese fragment is widened", patch.object(settings, "han_connectives", [])
-    yield "Known pairs are joined", patch.object(settings, "paired_connectives", [])
     for title, function, stand_in in (
         ("One relation to a gap", "_without_second_relations", unchanged),
-        ("An answer may share a gap", "_is_answer", never),
         ("A sure sense may join *and*", "_says_more_than_and", never),
         ("A heading is no argument", "_without_labels", unchanged),
         ("Signs and brackets stay", "tidy_arguments", lambda _, *both: both),

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, gelu
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, embedding, gelu
 
 from hf_discourse.modeling.distances import Distance, positions
 from hf_discourse.runtime.runnable import (
@@ -18,6 +18,8 @@ from hf_discourse.runtime.runnable import (
     CUT_OUT,
     FORBIDDEN,
     KEPT_IN,
+    QUICK_CANDIDATES,
+    QUICK_PIECES,
     SITE,
 )
 from hf_discourse.text.pieces import Cue
@@ -25,6 +27,7 @@ from hf_discourse.text.pieces import Cue
 _START1, _END1, _START2, _END2 = range(4)
 _PAIRS = ((_START1, _END1), (_START2, _END2), (_END1, _START2), (_START1, _END2))
 _MATCH_WIDTH = 32
+_NEARNESS = 1.5  # logits that an edge loses, for each e-fold of its distance from the anchor
 _LONE_SCALE = 3  # one logit stands in for all that an Arg1 would add
 
 
@@ -86,7 +89,8 @@ class PairScorer(nn.Module):
 class ArgumentHead(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.candidates = CANDIDATES
+        self.is_quick = False
+        """Whether it looks only at likely edges, and keeps fewer candidates, as it does in int8."""
         inner = width * 3 // 4
         self.edges = nn.Linear(width, 2)
         nn.init.constant_(self.edges.bias, -2.5)
@@ -159,19 +163,20 @@ class ArgumentHead(nn.Module):
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """Pointer logits, candidates (anchor, 4, k), and logits with an Arg1 (k**4) and without."""
         rows, first, last = anchors.rows, anchors.first, anchors.last
-        allowed = allowed_pointers(cues, anchors)
-        each = torch.arange(rows.shape[0], device=rows.device)
         query = self.query(torch.cat([features[rows, first], features[rows, last]], dim=-1))
         query = self.query_out(gelu(query + self.kind(anchors.kinds)))
         bias, match, layout = query.split(self.query_parts, dim=-1)
         key, match_key, content = self.key(features).split(self.key_parts, dim=-1)
-        places = self.places(features, cues)[rows]
-        views = key.index_select(0, rows)
-        views += bias[:, None]
-        views += self.from_first(places - places[each, first, None])
-        views += self.from_last(places - places[each, last, None])
+        allowed = allowed_pointers(cues, anchors)
+        seen = self._looked_at(features, anchors, allowed)
+        allowed = allowed.gather(2, seen[:, None].expand(-1, 4, -1))
+        places = self.places(features, cues)
+        seen_places = _at(places, rows, seen)
+        views = _at(key, rows, seen) + bias[:, None]
+        views += self.from_first(seen_places - _at(places, rows, first[:, None]))
+        views += self.from_last(seen_places - _at(places, rows, last[:, None]))
         views = gelu(views)
-        matches = match_key.index_select(0, rows) * match[:, None]
+        matches = _at(match_key, rows, seen) * match[:, None]
         logits = self.pointers(views) + matches.unflatten(-1, (4, -1)).sum(-1) / _MATCH_WIDTH**0.5
         logits = logits.transpose(1, 2).masked_fill(~allowed, FORBIDDEN)
 
@@ -179,10 +184,13 @@ class ArgumentHead(nn.Module):
         if gold is not None:
             boost = (gold >= 0) * -3 * FORBIDDEN
             ranking = ranking.scatter_add(2, gold.clamp(min=0)[..., None], boost[..., None])
-        candidates = ranking.topk(min(self.candidates, logits.shape[2]), dim=2).indices
-        own = logits.gather(2, candidates)
-        at = (each[:, None, None], candidates)
-        values = views[at], places[at], content.cumsum(dim=1)[rows[:, None, None], candidates]
+        count = QUICK_CANDIDATES if self.is_quick else min(CANDIDATES, logits.shape[2])
+        best = ranking.topk(count, dim=2).indices
+        own = logits.gather(2, best)
+        candidates = seen.gather(1, best.flatten(1)).view_as(best)
+        each = torch.arange(rows.shape[0], device=rows.device)
+        totals = _at(content.cumsum(dim=1), rows, candidates)
+        values = _at(views, each, best), _at(seen_places, each, best), totals
 
         joint = _layout_logits(candidates, layout)
         for pointer in range(4):
@@ -197,6 +205,22 @@ class ArgumentHead(nn.Module):
         barred = disordered | misfit_arg2 | (anchors.kinds == SITE)[:, None, None]
         lone = (lone + _LONE_SCALE * layout[:, 3, None, None]).masked_fill(barred, FORBIDDEN)
         return logits, candidates, joint.masked_fill(misfits, FORBIDDEN).flatten(1), lone.flatten(1)
+
+    def _looked_at(self, features: Tensor, anchors: Anchors, allowed: Tensor) -> Tensor:
+        """(anchor, n) pieces: all in order, or those nearest the anchor and likeliest as edges."""
+        index = torch.arange(features.shape[1], device=features.device)
+        if not self.is_quick:
+            return index.expand(len(anchors.rows), -1)
+        gaps = ((index - end[:, None]).abs() for end in (anchors.first, anchors.last))
+        nearness = -torch.minimum(*gaps).float().log1p()
+        likely = self.edges(features).amax(dim=-1)[anchors.rows] + _NEARNESS * nearness
+        return likely.masked_fill(~allowed.any(dim=1), FORBIDDEN).topk(QUICK_PIECES).indices
+
+
+def _at(values: Tensor, rows: Tensor, pieces: Tensor) -> Tensor:
+    """`values[rows, pieces]`, for (anchor, ...) pieces, by the kind of indexing that is fastest."""
+    flat = rows.view(-1, *[1] * (pieces.ndim - 1)) * values.shape[1] + pieces
+    return embedding(flat, values.flatten(0, 1))
 
 
 def _misfits(candidates: Tensor, cues: Tensor, anchors: Anchors) -> tuple[Tensor, Tensor]:

@@ -19,14 +19,14 @@ from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.modeling.questions import QUESTIONS, Tensors, first_look
 from hf_discourse.runtime.graphs_file import ENCODER, Graphs, is_bert_like
 from hf_discourse.runtime.onnx_model import Graph
-from hf_discourse.runtime.runnable import CANDIDATES, QUICK_CANDIDATES
+from hf_discourse.runtime.runnable import QUICK_PIECES
 from hf_discourse.storage.model_settings import LABEL_HEADS
 from hf_discourse.storage.weights import Weights
 from hf_discourse.text.pieces import Cue
 from hf_discourse.text.windows import overlapping_windows
 
 _WINDOWS_A_LANGUAGE = 2
-_LENGTH, _COUNT = 21, 3  # of the traced example; unlike any fixed size
+_LENGTH, _COUNT = QUICK_PIECES + 3, 3  # of the traced example; unlike any fixed size
 _KNOWN = ("states", "tags", "features", "cues", "middle")
 _BY_PIECE = ("input_ids", "last_hidden_state", "attention_mask", *_KNOWN)
 _FREE_AXES = {
@@ -82,7 +82,7 @@ def _trace_heads(heads: Heads) -> dict[str, bytes]:
     anchors = {"rows": whole(), "pieces": whole(_LENGTH) == 0}
     examples = {}
     if has_arguments := "argument" in heads.names:
-        heads.argument.candidates = QUICK_CANDIDATES
+        heads.argument.is_quick = True
         examples["partners"] = {"pairs": whole(3)}
         examples["arguments"] = anchors | {"kinds": whole(), "crosses": whole() == 0}
     if heads.names.intersection(LABEL_HEADS):
@@ -91,7 +91,7 @@ def _trace_heads(heads: Heads) -> dict[str, bytes]:
     for name, given in examples.items():
         graphs[name] = _export(heads, partial(_ask, name, heads), known | given)
     if has_arguments:
-        heads.argument.candidates = CANDIDATES
+        heads.argument.is_quick = False
     return {name: _without_weights(graph, heads) for name, graph in graphs.items()}
 
 
@@ -116,7 +116,7 @@ def _trace_encoder(model: DiscourseModel) -> bytes | None:
     encoder = model.stock
     ids = torch.arange(model.settings.window)[None] % encoder.config.vocab_size
     try:
-        graph = _export(encoder, encode, {"input_ids": ids[:, :_LENGTH]})
+        graph = _export(encoder, encode, {"input_ids": ids[:, : len(ids[0]) // 2 + 1]})
         found = Graph(graph)({"input_ids": ids.numpy()})
     except Exception:  # each architecture has its own ways not to be traced
         return None

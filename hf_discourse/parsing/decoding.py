@@ -1,7 +1,7 @@
 """From the heads' reading of windows to drafts in pieces, and from those to relations."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations, groupby
@@ -31,7 +31,6 @@ from hf_discourse.text.pieces import Cue, Pieces
 UNSIGNALLED_TYPES = [name for name in TYPES if name not in SIGNALLED_TYPES]
 MISSING_ARG1 = (0, 1)  # a window's first column holds no word
 _KIND_OF_TYPE = {"Explicit": CUT_OUT, "AltLex": KEPT_IN, None: SITE}
-_KNOWN_PAIR = 2.5
 _LEAST_OF_A_WORD = 0.4
 _SURE = 0.5
 _ANCHORS_AT_ONCE = 48  # keeps the working memory small enough for the cache
@@ -104,13 +103,8 @@ def _paths(read: Read, settings: Settings) -> Array:
     return paths
 
 
-def join_partners(
-    read: Read, drafts: list[Draft], is_known: Callable[[Draft, Draft], bool]
-) -> list[Draft]:
-    """Merge the halves of paired connectives, the surest pairs first.
-
-    The head has few examples of each pair, so one that training met gets the benefit of the doubt.
-    """
+def join_partners(read: Read, drafts: list[Draft]) -> list[Draft]:
+    """Merge the halves of paired connectives, the surest pairs first."""
     pairs = [
         (left, right)
         for _, row in groupby(drafts, key=lambda draft: draft.row)
@@ -121,7 +115,6 @@ def join_partners(
         return drafts
     table = [(left.row, left.anchor[0][0], right.anchor[0][0]) for left, right in pairs]
     logits = read.ask("partners", {"pairs": np.array(table, np.int64)})["logits"]
-    logits = logits + _KNOWN_PAIR * np.array([is_known(*pair) for pair in pairs])
     for logit, index in sorted(zip(logits.tolist(), range(len(pairs)), strict=True), reverse=True):
         left, right = pairs[index]
         if logit > 0 and len(left.anchor) == len(right.anchor) == 1:
@@ -330,17 +323,12 @@ def _without_second_relations(drafts: list[Draft], pieces: Pieces) -> list[Draft
         for left_end, right_start, draft in bridges[max(0, nearest - 4) : nearest + 1]:
             between = words[right_start] - words[left_end - 1] - 1
             adjacent = between <= sum(end - first for first, end in draft.anchor) + 3
-            may_stay = _is_answer(site) or _says_more_than_and(site, draft)
+            may_stay = _says_more_than_and(site, draft)
             if adjacent and left_end <= start <= right_start and not may_stay:
                 return True
         return False
 
     return [draft for draft in drafts if draft.signalled or not is_second(draft)]
-
-
-def _is_answer(site: Draft) -> bool:
-    """An answer that opens with *because* still answers its question."""
-    return site.type == "Hypophora"
 
 
 def _says_more_than_and(site: Draft, signalled: Draft) -> bool:

@@ -33,11 +33,11 @@ class ModelChoice:
 
     @cached_property
     def placement(self) -> Placement:
-        from huggingface_hub.utils import disable_progress_bars
-
         from hf_discourse.storage.fetching import fetch_model
 
         if self.quiet:
+            from huggingface_hub.utils import disable_progress_bars
+
             disable_progress_bars()
         folder, settings = fetch_model(self.name, self.revision)
         self.options.check(settings)  # before the wait for a conversion

@@ -10,7 +10,6 @@ from hf_discourse.parsing.jobs import Job, shifted
 from hf_discourse.runtime.hardware import survive_fork
 from hf_discourse.runtime.runnable import Read, Runnable
 from hf_discourse.text.han_words import han_word_around
-from hf_discourse.text.paired_words import pair_name
 from hf_discourse.text.windows import Window
 
 Batch = Sequence[tuple[Job, Window]]
@@ -103,12 +102,6 @@ def _parse(
         window = batch[draft.row][1]
         return window.own_start <= draft.anchor[-1][0] + shifts[draft.row] < window.own_end
 
-    def is_known_pair(left: Draft, right: Draft) -> bool:
-        pieces = batch[left.row][0].pieces
-        halves = pieces.spelt(shifted(left.anchor + right.anchor, shifts[left.row]))
-        return pair_name(*(pieces.text[start:end] for start, end in halves)) in known_pairs
-
-    known_pairs = frozenset(model.settings.paired_connectives)
     settings, heads = model.settings, model.settings.heads
     drafts = []
     if "connective" in heads:
@@ -116,7 +109,7 @@ def _parse(
     if words := frozenset(settings.han_connectives):
         drafts = _whole_han_words(drafts, batch, shifts, words)
     if "argument" in heads:
-        drafts = decoding.join_partners(read, drafts, is_known_pair)
+        drafts = decoding.join_partners(read, drafts)
     for draft in drafts:
         draft.anchor_score = draft.score
     if connectives_only or "argument" not in heads:

@@ -14,7 +14,7 @@ from tokenizers import Tokenizer
 from hf_discourse.errors import DiscourseError, first_line
 from hf_discourse.runtime.hardware import thread_count
 from hf_discourse.runtime.runnable import (
-    QUICK_CANDIDATES,
+    QUICK_PIECES,
     Arrays,
     Done,
     Item,
@@ -104,8 +104,8 @@ class OnnxModel(Runnable):
 
 
 def _long_enough(given: Arrays) -> Arrays:
-    """The traced graph always keeps `QUICK_CANDIDATES` pieces. Padding is never chosen."""
-    if (missing := QUICK_CANDIDATES - given["cues"].shape[1]) <= 0:
+    """The traced graph always keeps `QUICK_PIECES` pieces. Padding is never chosen."""
+    if (missing := QUICK_PIECES - given["cues"].shape[1]) <= 0:
         return given
     return given | {
         name: np.pad(given[name], [(0, missing * (axis == 1)) for axis in range(given[name].ndim)])

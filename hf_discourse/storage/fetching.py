@@ -4,11 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import regex
-from huggingface_hub import snapshot_download
-from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
 
 from hf_discourse.errors import DiscourseError
-from hf_discourse.storage.hub_errors import explained
 from hf_discourse.storage.model_files import (
     BUNDLED_MODELS,
     CARD,
@@ -79,6 +76,12 @@ def has_tokenizer(folder: Path) -> bool:
 
 
 def _fetch(name: str, revision: str | None, files: list[str]) -> Path:
+    # Slow to import, and a model that lies in the package needs none of them.
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
+
+    from hf_discourse.storage.hub_errors import explained
+
     def snapshot(cached: bool) -> Path:
         found = snapshot_download(
             name,

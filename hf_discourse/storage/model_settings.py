@@ -68,8 +68,6 @@ class Settings(BaseModel):
     """Those under which an argument may run over a paragraph break."""
     han_connectives: list[str] = []
     """The Chinese connectives that it was taught, which a tagged span is never a fragment of."""
-    paired_connectives: list[str] = []
-    """The pairs that it was taught, such as `either … or`, whose halves it readily joins."""
     calibration: dict[str, list[float]] = {}
     """By convention, the weights that turn the heads' probabilities into a relation's score."""
 

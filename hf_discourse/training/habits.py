@@ -7,7 +7,6 @@ from hf_discourse.core.document import Document
 from hf_discourse.core.spans import hull
 from hf_discourse.storage.model_settings import Settings
 from hf_discourse.text.han_words import han_connectives
-from hf_discourse.text.paired_words import paired_connectives
 
 # Fewer arguments than this over a paragraph break are slips, and not a convention's habit.
 _CROSSING_SHARE, _CROSSING_COUNT = 0.005, 10
@@ -15,8 +14,6 @@ _CROSSING_SHARE, _CROSSING_COUNT = 0.005, 10
 
 def learn_habits(settings: Settings, documents: Sequence[Document]) -> None:
     settings.han_connectives = sorted({*settings.han_connectives, *han_connectives(documents)})
-    pairs = {*settings.paired_connectives, *paired_connectives(documents)}
-    settings.paired_connectives = sorted(pairs)
     crossing: dict[str, list[bool]] = defaultdict(list)
     for document in documents:
         name = settings.conventions[settings.convention_index(document.convention)]
