@@ -184,7 +184,7 @@ class ArgumentHead(nn.Module):
         if gold is not None:
             boost = (gold >= 0) * -3 * FORBIDDEN
             ranking = ranking.scatter_add(2, gold.clamp(min=0)[..., None], boost[..., None])
-        count = QUICK_CANDIDATES if self.is_quick else min(CANDIDATES, logits.shape[2])
+        count = min(QUICK_CANDIDATES if self.is_quick else CANDIDATES, int(seen.shape[1]))
         best = ranking.topk(count, dim=2).indices
         own = logits.gather(2, best)
         candidates = seen.gather(1, best.flatten(1)).view_as(best)
@@ -214,7 +214,8 @@ class ArgumentHead(nn.Module):
         gaps = ((index - end[:, None]).abs() for end in (anchors.first, anchors.last))
         nearness = -torch.minimum(*gaps).float().log1p()
         likely = self.edges(features).amax(dim=-1)[anchors.rows] + _NEARNESS * nearness
-        return likely.masked_fill(~allowed.any(dim=1), FORBIDDEN).topk(QUICK_PIECES).indices
+        likely = likely.masked_fill(~allowed.any(dim=1), FORBIDDEN)
+        return likely.topk(min(QUICK_PIECES, int(features.shape[1]))).indices
 
 
 def _at(values: Tensor, rows: Tensor, pieces: Tensor) -> Tensor:

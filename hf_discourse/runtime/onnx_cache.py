@@ -17,12 +17,19 @@ from hf_discourse.runtime.graphs_file import ENCODER, MakeGraphs
 from hf_discourse.runtime.hardware import safe_weight_bits
 from hf_discourse.storage.fetching import encoder_folder, is_commit
 from hf_discourse.storage.files import read_json, staged_folder, write_json
-from hf_discourse.storage.model_files import GRAPHS_FILE, ONNX_FOLDER, ONNX_INFO
+from hf_discourse.storage.model_files import GRAPHS_FILE, ONNX_FOLDER, ONNX_INFO, PACKED_CONFIG
 from hf_discourse.storage.model_settings import Settings
 from hf_discourse.storage.packed import is_packed
 
 _CONVERSION = 3  # raise it when the same files would give another graph
-_KEYED = ("*.safetensors", "config.json", "discourse.json", "tokenizer*.json*", "vocab.*")
+_KEYED = (
+    "*.safetensors",
+    "config.json",
+    "discourse.json",
+    "tokenizer*.json*",
+    "vocab.*",
+    PACKED_CONFIG,
+)
 
 
 class CannotConvertError(DiscourseError):

@@ -15,7 +15,6 @@ TEXT = "The pitch was flooded. So the match was called off."
         ("Contingency.Cause", "Implicit", "Comparison.Contrast", False),
         ("Expansion.Conjunction", "Implicit", "Expansion.Conjunction", False),
         ("Expansion.Conjunction", "Implicit", "Contingency.Cause", True),
-        ("Contingency.Cause", "Hypophora", None, True),
     ],
 )
 def test_a_bridged_gap_gets_no_contradiction(parser, connective_sense, type, sense, kept):

@@ -14,7 +14,6 @@ from safetensors.torch import load_file, save_file
 from hf_discourse import Parser
 from hf_discourse.runtime import onnx_model
 from hf_discourse.runtime.onnx_cache import files_key
-from hf_discourse.runtime.runnable import QUICK_CANDIDATES
 
 from support import BECAUSE, BIN, analysis, python, run, sample_texts, states, train_tiny
 
@@ -131,7 +130,7 @@ def test_traced_heads_answer_as_torch_does_at_any_size(encoder, tmp_path, change
     )
     heads, rng = exact.settings.heads, np.random.default_rng(0)
     if "argument" in heads:
-        exact.heads.argument.candidates = QUICK_CANDIDATES
+        exact.heads.argument.is_quick = True
 
     def float32_encoder(batch):
         ids, mask = (torch.from_numpy(batch[key]) for key in ("input_ids", "attention_mask"))

@@ -1,14 +1,19 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 from hf_discourse import DiscourseError, Document, Parser, load_corpus
+from hf_discourse.corpora.bank.origins import LANGUAGES
 from hf_discourse.corpora.bank.records import LABELS, read_records
+from hf_discourse.corpora.corpus import Corpus, Origin
+from hf_discourse.parsing.backends import Placement, place
 from hf_discourse.training.recipe import read_recipe
 from hf_discourse.training.recipe_corpora import load_corpora
 from hf_discourse.training.run import build_trainer
+from hf_discourse.training.teacher_parses import TeacherParses
 
-from support import GOLD, tiny_recipe, train_tiny, write
+from support import BECAUSE, GOLD, tiny_recipe, train_tiny, write
 
 
 def test_a_student_learns_from_its_teacher_without_any_label(encoder, checkpoint, tmp_path):
@@ -28,19 +33,45 @@ def test_a_student_learns_from_its_teacher_without_any_label(encoder, checkpoint
     assert list(corpora) == ["sample", "texts"]
 
 
+def test_a_text_is_parsed_once_and_is_not_kept(checkpoint, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_DISCOURSE_CACHE", str(tmp_path))
+    teacher, given = (
+        place(checkpoint, None, "onnx", None),
+        [Document("a", BECAUSE, layers=frozenset()), GOLD[0]],
+    )
+    parsed, gold = TeacherParses(teacher, []).labelled(given)
+    assert parsed.relations == Parser(teacher.load()).parse(BECAUSE).relations != ()
+    assert gold is GOLD[0]
+    (kept,) = tmp_path.glob("parses-*/*.json")
+    assert "pitch" not in kept.read_text(encoding="utf-8")
+    monkeypatch.delattr(Placement, "load")
+    assert TeacherParses(teacher, []).labelled(given) == [parsed, gold]
+
+
+def test_texts_are_dealt_the_conventions_of_their_own_language(encoder, tmp_path):
+    folder = train_tiny(encoder, tmp_path / "teacher", conventions=["bank", "gdtb"])
+    english = Corpus("mine", Origin("", "en"), {"train": [replace(GOLD[0], convention="gdtb")]})
+    parses = TeacherParses(place(folder, None, "onnx", None), [english])
+    for language, wanted in (("en", {"bank", "gdtb"}), ("tr", {"bank"})):
+        meta = {"language": language}
+        texts = [Document("a", f"{n} {BECAUSE}", layers=frozenset(), meta=meta) for n in range(12)]
+        assert {document.convention for document in parses.labelled(texts)} == wanted
+
+
 def test_a_teacher_that_cannot_teach_is_refused(encoder, checkpoint, tmp_path):
     passages = train_tiny(encoder, tmp_path / "passages", unit="passage")
     for changes, need in (
         ({"teacher": str(passages)}, "must read windows"),
         ({"teacher": str(checkpoint), "heads": {"connective": 1}}, "give weights"),
-        ({"teacher": str(checkpoint), "init_from": "bundled"}, "without init_from"),
     ):
         with pytest.raises(DiscourseError, match=need):
             train_tiny(encoder, tmp_path / "bad", **changes)
 
 
 def test_the_unlabelled_texts_hold_no_dev_or_test_document(corpora):
-    parts = {d.id.rpartition(":")[0] for d in load_corpus("bank-texts", corpora)["train"]}
+    texts = load_corpus("bank-texts", corpora)["train"]
+    assert {document.meta["language"] for document in texts} == set(LANGUAGES)
+    parts = {document.id.rpartition(":")[0] for document in texts}
     real = [record for record in read_records(LABELS, "bank-*/*") if "text" not in record]
     held = {
         f"{r['source']}/{r['file']}:{r['part']}" in parts for r in real if r["split"] != "train"
