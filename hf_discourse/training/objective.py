@@ -5,17 +5,25 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, one_hot
+from torch.nn.functional import (
+    binary_cross_entropy_with_logits,
+    cross_entropy,
+    one_hot,
+    smooth_l1_loss,
+)
 
 from hf_discourse.modeling.arguments import Anchors
 from hf_discourse.modeling.heads import Heads, Reading
 from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.runtime.runnable import FORBIDDEN, KEPT_IN, SITE
 from hf_discourse.storage.model_settings import Head
+from hf_discourse.text.pieces import Cue
 
 _PIECES_PER_RELATION = 20
 _EDGE_WEIGHT = 0.2
 _SENSE_TAG_WEIGHT = 0.2
+_AGREEMENT_WEIGHT = 0.3
+_IN_DOUBT = -5  # log-odds of being a connective, above which a plain word's pieces must agree too
 _DIRECTION_WEIGHT = 0.4
 
 
@@ -69,6 +77,7 @@ def head_losses(heads: Heads, reading: Reading, targets: dict[str, Tensor]) -> d
     if "connective" in heads.names and tagged.any():
         columns = (reading.tags, targets["tags"], reading.mask, targets["uncertain"])
         losses["connective"] = _tag_loss(heads, *(column[tagged] for column in columns))
+        losses["connective"] += _AGREEMENT_WEIGHT * agreement_loss(reading, targets)
         losses["connective"] += _SENSE_TAG_WEIGHT * _sense_tag_loss(heads, reading, targets)
     known = targets["sites"] >= 0
     if "site" in heads.names and known.any():
@@ -98,6 +107,18 @@ def _tag_loss(
     likelihoods = heads.crf(both, tags.repeat(2, 1), mask.repeat(2, 1), "none")
     among_allowed, among_all = likelihoods.chunk(2)
     return (alone + (among_allowed - among_all).sum()) / 2
+
+
+def agreement_loss(reading: Reading, targets: dict[str, Tensor]) -> Tensor:
+    """The stock pipeline returns a fragment unless a word's pieces are equally sure of it."""
+    odds = reading.tags[..., 1:].logsumexp(dim=-1) - reading.tags[..., 0]
+    gold = targets["tags"].masked_fill(targets["uncertain"] | ~reading.mask, -1)
+    left, right, cues = odds[:, :-1], odds[:, 1:], reading.cues[:, 1:]
+    in_connective = (gold[:, :-1] > 0) & (gold[:, 1:] > 0) & (gold[:, 1:] % 2 == 0)
+    in_word = cues[..., Cue.WORD] & ~cues[..., Cue.WORD_START]
+    in_word &= (gold[:, :-1] == 0) & (gold[:, 1:] == 0) & (torch.maximum(left, right) > _IN_DOUBT)
+    both = in_connective | in_word
+    return smooth_l1_loss(left[both], right[both], reduction="sum")
 
 
 def _sense_tag_loss(heads: Heads, reading: Reading, targets: dict[str, Tensor]) -> Tensor:

@@ -1,7 +1,9 @@
-# The first stage of `bundled-small`: gold and the bank, and a part of the raw texts.
+# Distil `bundled` into a model that is whole in about 50 MB, and needs no download.
+# The steps are sized for two processes:
 #
-#   scripts/run accelerate launch recipes/multitask.py recipes/bundled-small-1.yaml
-teacher: runs/bundled-2
+#   scripts/run accelerate launch --multi_gpu --num_processes 2 --main_process_ip 127.0.0.1 \
+#       recipes/multitask.py recipes/packed.yaml
+teacher: bundled
 # This MiniLM keeps far more of what XLM-R knows about single words than the sentence-embedding one.
 encoder: cross-encoder/mmarco-mMiniLMv2-L12-H384-v1
 encoder_revision: 1427fd652930e4ba29e8149678df786c240d8825
@@ -50,6 +52,7 @@ corpora:
   - {name: bank-th, weight: 0.63}
   - {name: bank-uk, weight: 0.45}
   - {name: bank-vi, weight: 0.45}
+  - {name: bank-texts, weight: 0.25}
 
 heads:
   connective: 1.5
@@ -59,13 +62,12 @@ heads:
   explicit_sense: 0.8
   implicit_sense: 1.0
 
-output_dir: runs/bundled-small-1
-max_steps: 250
+output_dir: runs/packed
+max_steps: 5000
 eval_strategy: "no"
 save_strategy: steps
-save_steps: 125
+save_steps: 250
 per_device_train_batch_size: 4
-gradient_accumulation_steps: 2
 learning_rate: 2.0e-4
 head_learning_rate: 5.0e-4
 lr_scheduler_type: linear
