@@ -11,7 +11,7 @@ from support import BECAUSE, GOLD, own_corpus, train_tiny
 
 def test_a_run_is_scored_and_then_bundled_as_it_is(encoder, checkpoint, tmp_path):
     run, target = train_tiny(encoder, tmp_path / "run", lora={"rank": 2}), tmp_path / "bundled"
-    with pytest.raises(DiscourseError, match="finished run with LoRA"):
+    with pytest.raises(DiscourseError, match="packed or with LoRA"):
         bundle(checkpoint, target)
     with pytest.raises(DiscourseError, match="no test scores"):
         bundle(run, target)
