@@ -1,6 +1,8 @@
-# The third stage of `bundled`: 10,080 windows, with more GDTB and Chinese, and more words hidden.
+# The third stage of `bundled`: 5,120 windows, with more GDTB and Chinese, and more words hidden.
+# The steps are sized for two processes:
 #
-#   scripts/run accelerate launch recipes/multitask.py recipes/bundled-3.yaml
+#   scripts/run accelerate launch --multi_gpu --num_processes 2 --main_process_ip 127.0.0.1 \
+#       recipes/multitask.py recipes/bundled-3.yaml
 encoder: FacebookAI/xlm-roberta-base
 init_from: runs/bundled-2
 lora: {rank: 32, alpha: 64}
@@ -67,16 +69,16 @@ heads:
   implicit_sense: 1.2
 
 output_dir: runs/bundled-3
-max_steps: 1260
+max_steps: 640
 eval_strategy: "no"
 save_strategy: steps
-save_steps: 60
+save_steps: 40
 per_device_train_batch_size: 2
-gradient_accumulation_steps: 4
+gradient_accumulation_steps: 2
 learning_rate: 5.0e-4
 head_learning_rate: 7.0e-4
 lr_scheduler_type: warmup_stable_decay
-lr_scheduler_kwargs: {num_decay_steps: 900, decay_type: linear, min_lr_ratio: 0.05}
+lr_scheduler_kwargs: {num_decay_steps: 480, decay_type: linear, min_lr_ratio: 0.1}
 warmup_steps: 30
 weight_decay: 0.1
 adam_beta2: 0.98
