@@ -1,13 +1,14 @@
-# The second stage, and the model `bundled`: every open corpus, weighted towards human gold.
-# It goes on from `bundled-open`, and sees 7,200 windows.
+# The last stage of `bundled`: 4,960 windows in larger batches, with more weight on arguments.
+# The steps are sized for two processes:
 #
-#   scripts/run accelerate launch recipes/multitask.py recipes/bundled.yaml
+#   scripts/run accelerate launch --multi_gpu --num_processes 2 --main_process_ip 127.0.0.1 \
+#       recipes/multitask.py recipes/bundled.yaml
 encoder: FacebookAI/xlm-roberta-base
-init_from: bundled-open
+init_from: runs/bundled-3
 lora: {rank: 32, alpha: 64}
 frozen_layers: 4
 encoder_dropout: false
-piece_dropout: 0.03
+piece_dropout: 0.02
 window: 256
 conventions: [bank, gdtb, ted-mdb, chinese-ted, pcc, luna]
 variation: 0.1
@@ -21,18 +22,18 @@ decoding:
   whole_words: true
 
 corpora:
-  - {name: gdtb, weight: 1}
-  - {name: chinese-ted, weight: 2}
-  - {name: pcc, weight: 1.4}
-  - {name: luna, weight: 1.4}
-  - {name: ted-mdb-tr, weight: 2}
-  - {name: ted-mdb-en, weight: 2}
+  - {name: gdtb, weight: 1.4}
+  - {name: chinese-ted, weight: 2.2}
+  - {name: pcc, weight: 1}
+  - {name: luna, weight: 1}
+  - {name: ted-mdb-tr, weight: 1.5}
+  - {name: ted-mdb-en, weight: 1.5}
   - {name: ted-mdb-de, weight: 1}
-  - {name: ted-mdb-pl, weight: 1.4}
-  - {name: ted-mdb-pt, weight: 1.4}
+  - {name: ted-mdb-pl, weight: 1}
+  - {name: ted-mdb-pt, weight: 1}
   - {name: ted-mdb-ru, weight: 1}
-  - {name: bank-tr, weight: 0.5}
-  - {name: bank-zh, weight: 0.55}
+  - {name: bank-tr, weight: 0.8}
+  - {name: bank-zh, weight: 1.1}
   - {name: bank-en, weight: 0.5}
   - {name: bank-ar, weight: 0.36}
   - {name: bank-bn, weight: 0.45}
@@ -61,24 +62,23 @@ corpora:
 
 heads:
   connective: 1.5
-  site: 1.0
-  argument: 0.8
+  site: 1.3
+  argument: 1.4
   type: 0.7
   explicit_sense: 0.8
-  implicit_sense: 1.6
+  implicit_sense: 1.2
 
 output_dir: runs/bundled
-max_steps: 900
+max_steps: 310
 eval_strategy: "no"
 save_strategy: steps
-save_steps: 50
+save_steps: 31
 per_device_train_batch_size: 2
 gradient_accumulation_steps: 4
-learning_rate: 6.0e-4
-head_learning_rate: 9.0e-4
-lr_scheduler_type: warmup_stable_decay
-lr_scheduler_kwargs: {num_decay_steps: 550, decay_type: linear, min_lr_ratio: 0.1}
-warmup_steps: 30
-weight_decay: 0.01
+learning_rate: 3.5e-4
+head_learning_rate: 5.0e-4
+lr_scheduler_type: linear
+warmup_steps: 15
+weight_decay: 0.1
 adam_beta2: 0.98
-seed: 2
+seed: 4

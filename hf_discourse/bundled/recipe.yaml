@@ -1,41 +1,41 @@
 encoder: FacebookAI/xlm-roberta-base
-init_from: bundled-open
+init_from: runs/bundled-3
 corpora:
 - name: gdtb
-  weight: 1.0
+  weight: 1.4
   dev: true
 - name: chinese-ted
-  weight: 2.0
+  weight: 2.2
   dev: true
 - name: pcc
-  weight: 1.4
+  weight: 1.0
   dev: true
 - name: luna
-  weight: 1.4
+  weight: 1.0
   dev: true
 - name: ted-mdb-tr
-  weight: 2.0
+  weight: 1.5
   dev: true
 - name: ted-mdb-en
-  weight: 2.0
+  weight: 1.5
   dev: true
 - name: ted-mdb-de
   weight: 1.0
   dev: true
 - name: ted-mdb-pl
-  weight: 1.4
+  weight: 1.0
   dev: true
 - name: ted-mdb-pt
-  weight: 1.4
+  weight: 1.0
   dev: true
 - name: ted-mdb-ru
   weight: 1.0
   dev: true
 - name: bank-tr
-  weight: 0.5
+  weight: 0.8
   dev: true
 - name: bank-zh
-  weight: 0.55
+  weight: 1.1
   dev: true
 - name: bank-en
   weight: 0.5
@@ -116,11 +116,11 @@ balance: false
 unit: window
 heads:
   connective: 1.5
-  site: 1.0
-  argument: 0.8
+  site: 1.3
+  argument: 1.4
   type: 0.7
   explicit_sense: 0.8
-  implicit_sense: 1.6
+  implicit_sense: 1.2
 tagger: crf
 altlex: true
 conventions:
@@ -134,13 +134,14 @@ variation: 0.1
 lora:
   rank: 32
   alpha: 64.0
+packed: false
 frozen_layers: 4
 reuse_frozen: false
 window: 256
 head_width: 256
-head_learning_rate: 0.0009
+head_learning_rate: 0.0005
 encoder_dropout: false
-piece_dropout: 0.03
+piece_dropout: 0.02
 refit_share: 0.5
 average_last: 4
 decoding:
@@ -152,21 +153,17 @@ decoding:
   altlex_bias: 0.5
 threads: 1
 score_test: false
-output_dir: runs/bundled
-max_steps: 900
+output_dir: stages/bundled
+max_steps: 310
 eval_strategy: 'no'
 save_strategy: steps
-save_steps: 50.0
+save_steps: 31.0
 per_device_train_batch_size: 2
 gradient_accumulation_steps: 4
-learning_rate: 0.0006
-lr_scheduler_type: warmup_stable_decay
-lr_scheduler_kwargs:
-  num_decay_steps: 550
-  decay_type: linear
-  min_lr_ratio: 0.1
-warmup_steps: 30.0
-weight_decay: 0.01
+learning_rate: 0.00035
+lr_scheduler_type: linear
+warmup_steps: 15.0
+weight_decay: 0.1
 adam_beta2: 0.98
-seed: 2
-logging_steps: 50.0
+seed: 4
+logging_steps: 10.0
