@@ -115,10 +115,12 @@ def convert_into(
 
 
 def _conversion_key(folder: Path, settings: Settings) -> str:
+    return f"{cache_key(folder, settings)}-{_CONVERSION}-{safe_weight_bits()}"
+
+
+def cache_key(folder: Path, settings: Settings) -> str:
     """A commit names its encoder for good, so that one need not be at hand."""
-    is_pinned = is_commit(settings.base_revision)
-    weights = files_key(folder) if is_pinned else model_key(folder, settings)
-    return f"{weights}-{_CONVERSION}-{safe_weight_bits()}"
+    return files_key(folder) if is_commit(settings.base_revision) else model_key(folder, settings)
 
 
 def files_key(folder: Path, *encoder: Path) -> str:

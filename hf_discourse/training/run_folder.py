@@ -18,6 +18,7 @@ _DATA = "data.json"
 # Keys that may change between the start of a run and its end.
 _INCIDENTAL = (
     "data_dir",
+    "dataloader_num_workers",
     "disable_tqdm",
     "hub_",
     "logging_",

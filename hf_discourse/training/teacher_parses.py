@@ -18,7 +18,7 @@ from hf_discourse.formats.jsonl import from_record
 from hf_discourse.parsing.backends import Placement
 from hf_discourse.parsing.engine import Engine
 from hf_discourse.parsing.options import ParseOptions
-from hf_discourse.runtime.onnx_cache import cache_root
+from hf_discourse.runtime.onnx_cache import cache_key, cache_root
 from hf_discourse.runtime.runnable import Runnable
 from hf_discourse.storage.files import read_json, write_json
 
@@ -26,7 +26,7 @@ from hf_discourse.storage.files import read_json, write_json
 class TeacherParses:
     def __init__(self, teacher: Placement, corpora: Sequence[Corpus]) -> None:
         self._teacher = teacher
-        self._folder = cache_root() / f"parses-{teacher.model_key}"
+        self._folder = cache_root() / f"parses-{cache_key(teacher.folder, teacher.settings)}"
         known = teacher.settings.conventions
         self._default = known[0]
         self._conventions: dict[str | None, Counter[str]] = defaultdict(Counter)

@@ -103,9 +103,12 @@ class DiscourseTrainer(Trainer):
         return state.global_step >= state.max_steps or self._patience.is_spent(self.args, state)
 
     def get_train_dataloader(self) -> DataLoader[Any]:
-        batch_size = self.args.per_device_train_batch_size
+        batch_size, workers = (
+            self.args.per_device_train_batch_size,
+            self.args.dataloader_num_workers,
+        )
         return self.accelerator.prepare(
-            DataLoader(self.mixture, batch_size, collate_fn=self.data_collator)
+            DataLoader(self.mixture, batch_size, collate_fn=self.data_collator, num_workers=workers)
         )
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
