@@ -11,6 +11,7 @@ from torch.nn.functional import (
     one_hot,
     smooth_l1_loss,
 )
+from torchcrf import CRF
 
 from hf_discourse.modeling.arguments import Anchors
 from hf_discourse.modeling.heads import Heads, Reading
@@ -98,15 +99,28 @@ def _tag_loss(
     alone = cross_entropy(logits[known], tags[known], reduction="sum")
     if heads.tagger != "crf":
         return alone
-    if not uncertain.any():
-        return (alone - heads.crf(logits, tags, mask)) / 2
-    # The likelihood of all paths through the known tags. One path's score is in both terms, and
-    # cancels, which leaves the ratio of the two normalisers.
+    # The likelihood of all paths through the known tags.
     others = known[..., None] & ~one_hot(tags, logits.shape[-1]).bool()
     both = torch.cat([logits.masked_fill(others, FORBIDDEN), logits])
-    likelihoods = heads.crf(both, tags.repeat(2, 1), mask.repeat(2, 1), "none")
-    among_allowed, among_all = likelihoods.chunk(2)
-    return (alone + (among_allowed - among_all).sum()) / 2
+    allowed, every = all_paths(heads.crf, both, mask.repeat(2, 1)).chunk(2)
+    return (alone + (every - allowed).sum()) / 2
+
+
+def all_paths(crf: CRF, logits: Tensor, mask: Tensor) -> Tensor:
+    """The log of each row's summed path scores.
+
+    `CRF` takes a step for each piece, which leaves a GPU idle. This joins them two by two.
+    """
+    count = logits.shape[-1]
+    stay = logits.new_full((count, count), FORBIDDEN).fill_diagonal_(0)
+    steps = (logits[:, :, None] + crf.transitions).where(mask[..., None, None], stay)
+    first = (logits[:, :1, None] + crf.start_transitions).expand(-1, -1, count, -1)
+    steps = torch.cat([first, steps[:, 1:]], dim=1)
+    while steps.shape[1] > 1:
+        odd = steps.shape[1] - steps.shape[1] % 2
+        joined = steps[:, 0:odd:2, :, :, None] + steps[:, 1:odd:2, None]
+        steps = torch.cat([joined.logsumexp(dim=3), steps[:, odd:]], dim=1)
+    return (steps[:, 0, 0] + crf.end_transitions).logsumexp(dim=-1)
 
 
 def agreement_loss(reading: Reading, targets: dict[str, Tensor]) -> Tensor:

@@ -44,3 +44,19 @@ def test_the_loss_sums_over_the_tags_of_an_uncertain_piece():
     alone = -logits.log_softmax(-1)[0, [0, 3], [1, 0]].sum()
     loss = _tag_loss(heads, logits, paths[:1], mask, uncertain)
     assert loss.item() == pytest.approx((alone - every).item() / 2, abs=1e-4)
+
+
+@pytest.mark.parametrize("length", [1, 2, 7, 24])
+def test_the_loss_of_certain_tags_is_the_crfs_own(length):
+    settings = Settings(
+        base_model="", heads=["connective"], senses=[], window=16, width=8, decoding=Decoding()
+    )
+    torch.manual_seed(length)
+    heads, logits = Heads(8, settings), 3 * torch.randn(6, length, 5)
+    for parameter in heads.crf.parameters():
+        parameter.data += torch.randn_like(parameter)
+    mask = torch.arange(length) < torch.randint(1, length + 1, (6, 1))
+    tags = torch.tensor([1, 2, 0, 3, 4, 4] * 4)[:length].repeat(6, 1)
+    alone = torch.nn.functional.cross_entropy(logits[mask], tags[mask], reduction="sum")
+    loss = _tag_loss(heads, logits, tags, mask, torch.zeros_like(mask))
+    assert loss.item() == pytest.approx((alone - heads.crf(logits, tags, mask)).item() / 2, 1e-5)
