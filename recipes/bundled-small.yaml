@@ -18,44 +18,44 @@ decoding:
   whole_words: true
 
 corpora:
-  - {name: gdtb, weight: 1.25}
-  - {name: chinese-ted, weight: 2.2}
-  - {name: pcc, weight: 1}
+  - {name: gdtb, weight: 2}
+  - {name: chinese-ted, weight: 3}
+  - {name: pcc, weight: 1.5}
   - {name: luna, weight: 1}
-  - {name: ted-mdb-tr, weight: 1.5}
-  - {name: ted-mdb-en, weight: 1.5}
-  - {name: ted-mdb-de, weight: 1}
-  - {name: ted-mdb-pl, weight: 1}
-  - {name: ted-mdb-pt, weight: 1}
-  - {name: ted-mdb-ru, weight: 1}
-  - {name: bank-tr, weight: 0.7}
-  - {name: bank-zh, weight: 0.9}
-  - {name: bank-en, weight: 0.5}
-  - {name: bank-ar, weight: 0.36}
-  - {name: bank-bn, weight: 0.45}
-  - {name: bank-cs, weight: 0.45}
-  - {name: bank-de, weight: 0.36}
-  - {name: bank-el, weight: 0.45}
-  - {name: bank-es, weight: 0.36}
-  - {name: bank-fa, weight: 0.45}
-  - {name: bank-fi, weight: 0.45}
-  - {name: bank-fr, weight: 0.36}
-  - {name: bank-he, weight: 0.45}
-  - {name: bank-hi, weight: 0.45}
-  - {name: bank-hu, weight: 0.45}
-  - {name: bank-id, weight: 0.45}
-  - {name: bank-it, weight: 0.45}
-  - {name: bank-ja, weight: 0.63}
-  - {name: bank-ko, weight: 0.63}
-  - {name: bank-nl, weight: 0.45}
-  - {name: bank-pl, weight: 0.45}
-  - {name: bank-pt, weight: 0.36}
-  - {name: bank-ru, weight: 0.36}
-  - {name: bank-sv, weight: 0.45}
-  - {name: bank-th, weight: 0.63}
-  - {name: bank-uk, weight: 0.45}
-  - {name: bank-vi, weight: 0.45}
-  - {name: bank-texts, weight: 0.5}
+  - {name: ted-mdb-tr, weight: 2}
+  - {name: ted-mdb-en, weight: 2}
+  - {name: ted-mdb-de, weight: 2}
+  - {name: ted-mdb-pl, weight: 2}
+  - {name: ted-mdb-pt, weight: 2}
+  - {name: ted-mdb-ru, weight: 2}
+  - {name: bank-tr, weight: 2}
+  - {name: bank-zh, weight: 2.5}
+  - {name: bank-en, weight: 2}
+  - {name: bank-ar, weight: 2}
+  - {name: bank-bn, weight: 2}
+  - {name: bank-cs, weight: 2}
+  - {name: bank-de, weight: 2}
+  - {name: bank-el, weight: 2}
+  - {name: bank-es, weight: 2}
+  - {name: bank-fa, weight: 2}
+  - {name: bank-fi, weight: 2}
+  - {name: bank-fr, weight: 2}
+  - {name: bank-he, weight: 2}
+  - {name: bank-hi, weight: 2}
+  - {name: bank-hu, weight: 2}
+  - {name: bank-id, weight: 2}
+  - {name: bank-it, weight: 2}
+  - {name: bank-ja, weight: 2}
+  - {name: bank-ko, weight: 2}
+  - {name: bank-nl, weight: 2}
+  - {name: bank-pl, weight: 2}
+  - {name: bank-pt, weight: 2}
+  - {name: bank-ru, weight: 2}
+  - {name: bank-sv, weight: 2}
+  - {name: bank-th, weight: 2}
+  - {name: bank-uk, weight: 2}
+  - {name: bank-vi, weight: 2}
+  - {name: bank-texts, weight: 1}
 
 heads:
   connective: 1.5
