@@ -18,6 +18,8 @@ _PERSON = re.compile(
     r"[ _.-]?(id|name|code|no|number)?",
     re.IGNORECASE,
 )
+# Several people can share a code or a name, so these give way to an id.
+_SPEAKER_ID, _LABELS = "speaker_id", ("speaker", "speaker_name")
 
 
 def digest(text: str) -> int:
@@ -38,8 +40,10 @@ class Clusters:
         self._people: dict[str, array[int]] = defaultdict(lambda: array("q"))  # document, digest
 
     def add(self, entry: Entry) -> None:
+        labels = _LABELS if entry.fields.get(_SPEAKER_ID, NO_VALUE) != NO_VALUE else ()
         for name, value in entry.fields.items():
-            is_wanted = name == self._asked if self._asked else _names_a_person(name)
+            is_person = _names_a_person(name) and name not in labels
+            is_wanted = name == self._asked if self._asked else is_person
             if is_wanted and value != NO_VALUE and name != DOCUMENT:
                 self._people[name].extend((len(self._documents), digest(value)))
         self._documents.append(identity(entry.document))

@@ -1,6 +1,7 @@
 import datetime
 import gzip
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -113,6 +114,34 @@ def test_a_strict_workbook(tmp_path):
 @pytest.mark.parametrize("name", ["essays.xls", "essays.ods"])
 def test_other_kinds_of_workbook(name):
     assert read(Path(__file__).parent / "workbooks" / name).rows == ROWS
+
+
+def test_a_merged_cell_of_an_ods_sheet_belongs_to_each_of_its_rows(tmp_path):
+    def cell(text, more=""):
+        opening = f'<table:table-cell office:value-type="string" {more}>'
+        return f"{opening}<text:p>{text}</text:p></table:table-cell>"
+
+    def table(name, *rows):
+        gap = '<table:table-row table:number-rows-repeated="2"><table:table-cell/>'
+        gap += "</table:table-row>"
+        body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+        return f'<table:table table:name="{name}">{gap}{body}</table:table>'
+
+    twice, spanned = 'table:number-columns-repeated="2"', 'table:number-rows-spanned="2"'
+    sheets = table("Notes", cell("x", spanned)) + table(
+        "Essays",
+        "".join(map(cell, ("id", "text", "level"))),
+        cell("a", twice) + cell("B1", spanned),
+        cell("b", twice) + "<table:covered-table-cell/>",
+        cell("c", twice) + "<table:table-cell/>",
+    )
+    source = Path(__file__).parent / "workbooks" / "essays.ods"
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(tmp_path / "a.ods", "w") as new:
+        for name in old.namelist():
+            part = re.sub(rb"(?s)<table:table .*</table:table>", sheets.encode(), old.read(name))
+            new.writestr(name, part)
+    levels = [(text, meta.get("level")) for _, text, meta in read(tmp_path / "a.ods").rows]
+    assert levels == [("a", "B1"), ("b", "B1"), ("c", "")]
 
 
 def test_further_header_rows_are_no_documents(tmp_path):

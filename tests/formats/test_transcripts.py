@@ -1,9 +1,11 @@
+import csv
 import os
 from pathlib import Path
 
 import pytest
 
 from reading import read
+from support import BECAUSE, write
 
 
 def turns(result):
@@ -189,3 +191,15 @@ def test_labels_in_other_markdown_are_no_speakers(tmp_path):
 def test_what_is_not_of_its_kind_is_refused(tmp_path, name, content, cause):
     assert not read(tmp_path / name, content).refused(cause).documents
     assert read(tmp_path / name, format="text").text == content
+
+
+def test_each_family_of_a_chat_corpus_is_a_unit_of_its_own(cli, checkpoint, tmp_path):
+    for number, child in enumerate(("Ann", "Ann", "Bo", "Cem")):
+        lines = [f"@Participants:\tCHI {child} Target_Child, MOT Mother", "*MOT:\twhy ?"]
+        write(tmp_path / f"{number}.cha", ["@Begin", *lines, f"*CHI:\t{BECAUSE}", "@End"])
+    parsed = tmp_path / "parsed.jsonl"
+    assert cli("parse", *tmp_path.glob("*.cha"), "--model", checkpoint, "-o", parsed).code == 0
+    counted = cli("count", parsed, "--by", "speaker", "-o", tmp_path / "rates.csv")
+    with (tmp_path / "rates.csv").open(encoding="utf-8-sig") as rows:
+        units = {(row["speaker"], row["cluster"], row["clusters"]) for row in csv.DictReader(rows)}
+    assert units == {("CHI", "speaker_id", "3"), ("MOT", "speaker_id", "3")}, counted.err

@@ -30,7 +30,9 @@ def read_documents(request: Request) -> Iterator[Document]:
         text = re.sub(r"\n[\t ]+(?=\S)", " ", text)
         chat = CHAT.from_strs([text], parallel=False, strict=False, mor_tier=None, gra_tier=None)
     date = chat.headers()[0].date
-    facts = {person.code: _facts(person, date) for person in chat.participants()}
+    people = chat.participants()
+    child = next((person.name for person in people if person.code == "CHI"), "")
+    facts = {person.code: _facts(person, child, date) for person in people}
     turns = by_speaker(
         (utterance.participant, _spoken([token.word for token in utterance.tokens]))
         for utterance in chat.utterances()
@@ -40,8 +42,14 @@ def read_documents(request: Request) -> Iterator[Document]:
     yield from turn_documents(described, request)
 
 
-def _facts(person: Any, date: object) -> dict[str, str]:
-    known = {"speaker_name": person.name, **{key: getattr(person, key) for key in _FACTS}}
+def _facts(person: Any, child: str, date: object) -> dict[str, str]:
+    """Every family has a CHI and a MOT, so the child's name tells them apart."""
+    name = person.name if person.code != "CHI" else ""
+    known = {
+        "speaker_name": person.name,
+        "speaker_id": " ".join(filter(None, (person.code, name, child and f"({child})"))),
+        **{key: getattr(person, key) for key in _FACTS},
+    }
     return {key: str(value) for key, value in (known | {"date": date}).items() if value}
 
 

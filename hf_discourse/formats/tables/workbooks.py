@@ -12,6 +12,7 @@ from hf_discourse.errors import DiscourseError, error_at
 from hf_discourse.formats.tables import grid
 from hf_discourse.formats.tables.cells import EXACT_DIGITS, plain
 from hf_discourse.formats.tables.grid import Line
+from hf_discourse.formats.tables.ods_details import Range, merged_ranges
 from hf_discourse.formats.tables.request import Request, Rows, listed
 from hf_discourse.formats.tables.xlsx_details import Details, read_details
 from hf_discourse.storage.streams import open_office
@@ -32,7 +33,8 @@ def read_rows(request: Request) -> Rows:
                     f"cells, to row {details.height:,}; delete stray cells, or save it as CSV"
                 )
             sheet = book.get_sheet_by_name(title)
-            lines = _lines(sheet, details)
+            ranges = sheet.merged_cell_ranges or list(merged_ranges(stream, title))
+            lines = _lines(sheet, ranges, details)
             head = list(islice(lines, grid.HEADER_WITHIN))
             if header := grid.find_header(head, request):
                 if others := [other for other in titles if other != title]:
@@ -42,7 +44,7 @@ def read_rows(request: Request) -> Rows:
                     )
                 grid.note_title(head, header, request)
                 body = chain((line for line in head if line[0] > header[0]), lines)
-                yield from _rows(header, body, sheet, details, request)
+                yield from _rows(header, body, ranges, details, request)
                 return
             guess = guess or (grid.likeliest_header(head) if head else None)
         if guess:
@@ -71,12 +73,12 @@ def _titles(book: CalamineWorkbook, request: Request) -> list[str]:
     return [title]
 
 
-def _lines(sheet: Any, details: Details) -> Iterator[Line]:
+def _lines(sheet: Any, ranges: list[Range], details: Details) -> Iterator[Line]:
     """Rows that hold something. A cell merged down over several rows belongs to each."""
     if sheet.start is None:
         return
     merged, carried = defaultdict(list), dict[int, tuple[int, Any]]()
-    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+    for (first, column), (last, _) in ranges:
         merged[first].append((column, last))
     for index, row in enumerate(sheet.iter_rows()):
         cells = [""] * sheet.start[1] + list(map(_value, row))
@@ -97,9 +99,9 @@ def _value(cell: Any) -> Any:
 
 
 def _rows(
-    header: Line, body: Iterator[Line], sheet: Any, details: Details, request: Request
+    header: Line, body: Iterator[Line], ranges: list[Range], details: Details, request: Request
 ) -> Rows:
-    ends = (end[0] + 1 for start, end in sheet.merged_cell_ranges or () if start[0] < header[0])
+    ends = (end[0] + 1 for start, end in ranges if start[0] < header[0])
     header, body = grid.whole_header(header, body, request, max(ends, default=0))
     names = request.respell(grid.labels(header[1]))
     wanted = {i for i, name in enumerate(names) if name in request.columns or name.lower() == "id"}
