@@ -1,11 +1,14 @@
-# `bundled-small` learns from gold, the bank and the teacher's parses. Run bundled-small-1.yaml first.
+# `bundled-small` learns from gold, the bank and the teacher's parses: 80,000 windows, after
+# bundled-small-1.yaml. The steps are sized for two processes:
 #
-#   scripts/run accelerate launch recipes/multitask.py recipes/bundled-small.yaml
+#   scripts/run accelerate launch --multi_gpu --num_processes 2 --main_process_ip 127.0.0.1 \
+#       recipes/multitask.py recipes/bundled-small.yaml
 teacher: bundled
 encoder: cross-encoder/mmarco-mMiniLMv2-L12-H384-v1
 init_from: runs/bundled-small-1
 packed: true
-frozen_layers: 0
+frozen_layers: 1
+encoder_dropout: false
 piece_dropout: 0.03
 variation: 0.1
 average_last: 4
@@ -69,13 +72,13 @@ output_dir: runs/bundled-small
 max_steps: 5000
 eval_strategy: "no"
 save_strategy: steps
-save_steps: 250
-per_device_train_batch_size: 32
-dataloader_num_workers: 2
-learning_rate: 2.5e-4
+save_steps: 125
+per_device_train_batch_size: 4
+gradient_accumulation_steps: 2
+learning_rate: 2.0e-4
 head_learning_rate: 5.0e-4
 lr_scheduler_type: linear
-warmup_steps: 150
+warmup_steps: 60
 weight_decay: 0.05
 adam_beta2: 0.98
 seed: 1
