@@ -80,6 +80,7 @@ _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
     "api speed": (_APP_BENCHMARK, "speed", speed_tables.api_speed_table),
     "api overload": (_APP_BENCHMARK, "overload", speed_tables.overload_table),
     "large study": (_APP_BENCHMARK, "study", speed_tables.large_study_table),
+    "forgetting": ("results/finetuning.json", "forgetting", accuracy_tables.change_table),
     "int8 accuracy": ("results/int8_accuracy.json", None, accuracy_tables.change_table),
 }
 

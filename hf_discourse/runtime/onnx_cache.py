@@ -21,7 +21,7 @@ from hf_discourse.storage.model_files import GRAPHS_FILE, ONNX_FOLDER, ONNX_INFO
 from hf_discourse.storage.model_settings import Settings
 from hf_discourse.storage.packed import is_packed
 
-_CONVERSION = 3  # raise it when the same files would give another graph
+_CONVERSION = 4  # raise it when the same files would give another graph
 _KEYED = (
     "*.safetensors",
     "config.json",

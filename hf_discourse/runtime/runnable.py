@@ -17,7 +17,7 @@ CUT_OUT, KEPT_IN, SITE = range(3)
 FORBIDDEN = -1e4
 CANDIDATES = 8  # pieces that each of an argument's edges keeps
 QUICK_CANDIDATES = 5  # in int8, where scoring their combinations would be felt
-QUICK_PIECES = 40  # that those are chosen from
+QUICK_PIECES = 64  # that those are chosen from; at 40, long arguments are lost
 PARTNER_REACH = 96  # pieces between the two halves of a paired connective
 
 Array = NDArray[Any]
