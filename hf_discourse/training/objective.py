@@ -109,7 +109,7 @@ def _tag_loss(
 def all_paths(crf: CRF, logits: Tensor, mask: Tensor) -> Tensor:
     """The log of each row's summed path scores.
 
-    `CRF` takes a step for each piece, which leaves a GPU idle. This joins them two by two.
+    `CRF` takes a step in Python for each piece. Joining them two by two needs far fewer.
     """
     count = logits.shape[-1]
     stay = logits.new_full((count, count), FORBIDDEN).fill_diagonal_(0)
@@ -117,9 +117,9 @@ def all_paths(crf: CRF, logits: Tensor, mask: Tensor) -> Tensor:
     first = (logits[:, :1, None] + crf.start_transitions).expand(-1, -1, count, -1)
     steps = torch.cat([first, steps[:, 1:]], dim=1)
     while steps.shape[1] > 1:
-        odd = steps.shape[1] - steps.shape[1] % 2
-        joined = steps[:, 0:odd:2, :, :, None] + steps[:, 1:odd:2, None]
-        steps = torch.cat([joined.logsumexp(dim=3), steps[:, odd:]], dim=1)
+        paired = steps.shape[1] - steps.shape[1] % 2
+        joined = steps[:, 0:paired:2, :, :, None] + steps[:, 1:paired:2, None]
+        steps = torch.cat([joined.logsumexp(dim=3), steps[:, paired:]], dim=1)
     return (steps[:, 0, 0] + crf.end_transitions).logsumexp(dim=-1)
 
 

@@ -15,6 +15,10 @@ from hf_discourse.training.run import build_trainer
 
 from support import tiny_recipe, write
 
+TAGGER = Settings(
+    base_model="", heads=["connective"], senses=[], window=16, width=8, decoding=Decoding()
+)
+
 
 def test_uncertain_words_reach_the_targets_and_survive_export(cli, encoder, tmp_path):
     text = "We left because it rained, so they left."
@@ -33,11 +37,8 @@ def test_uncertain_words_reach_the_targets_and_survive_export(cli, encoder, tmp_
 
 
 def test_the_loss_sums_over_the_tags_of_an_uncertain_piece():
-    settings = Settings(
-        base_model="", heads=["connective"], senses=[], window=16, width=8, decoding=Decoding()
-    )
     torch.manual_seed(0)
-    heads, logits = Heads(8, settings), torch.randn(1, 4, 5)
+    heads, logits = Heads(8, TAGGER), torch.randn(1, 4, 5)
     mask, uncertain = torch.ones(1, 4).bool(), torch.tensor([[False, True, True, False]])
     paths = torch.tensor([(1, a, b, 0) for a, b in itertools.product(range(5), repeat=2)])
     every = heads.crf(logits.expand(25, -1, -1), paths, mask.expand(25, -1), "none").logsumexp(0)
@@ -48,11 +49,8 @@ def test_the_loss_sums_over_the_tags_of_an_uncertain_piece():
 
 @pytest.mark.parametrize("length", [1, 2, 7, 24])
 def test_the_loss_of_certain_tags_is_the_crfs_own(length):
-    settings = Settings(
-        base_model="", heads=["connective"], senses=[], window=16, width=8, decoding=Decoding()
-    )
     torch.manual_seed(length)
-    heads, logits = Heads(8, settings), 3 * torch.randn(6, length, 5)
+    heads, logits = Heads(8, TAGGER), 3 * torch.randn(6, length, 5)
     for parameter in heads.crf.parameters():
         parameter.data += torch.randn_like(parameter)
     mask = torch.arange(length) < torch.randint(1, length + 1, (6, 1))
