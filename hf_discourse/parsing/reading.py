@@ -63,7 +63,7 @@ def _read(model: Runnable, batch: Batch) -> Read:
 
 
 def _steps(model: Runnable, jobs: Iterable[Job], batch_size: int) -> Iterator[_Step]:
-    for group in _groups(jobs, batch_size * _BATCHES_A_GROUP):
+    for group in _groups(jobs, model.batch_size(batch_size) * _BATCHES_A_GROUP):
         work = [(job, w) for job in group for w in dict.fromkeys([*job.windows, *job.questions])]
         work.sort(key=lambda item: item[1].start - item[1].end)
         yield from (_Step(batch, ()) for batch in model.batches(work, batch_size))

@@ -54,8 +54,11 @@ class Runnable:
     def windows(self, pieces: Pieces) -> list[Window]:
         return reading_windows(pieces, self.window_size, self.settings.unit)
 
-    def batches(self, items: Sequence[Item], size: int) -> list[Sequence[Item]]:
-        size = min(size, self.most_windows or size)
+    def batch_size(self, asked: int) -> int:
+        return min(asked, self.most_windows or asked)
+
+    def batches(self, items: Sequence[Item], asked: int) -> list[Sequence[Item]]:
+        size = self.batch_size(asked)
         return [items[start : start + size] for start in range(0, len(items), size)]
 
     def read(self, windows: Sequence[tuple[Pieces, Window]], conventions: Sequence[int]) -> Read:

@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 import torch
 
-from hf_discourse import DiscourseError, Document
+from hf_discourse import DiscourseError, Document, Parser
 from hf_discourse.core.document import LONGEST_TEXT
 from hf_discourse.core.spans import overlap
 from hf_discourse.parsing.decoding import find_connectives
@@ -73,6 +73,12 @@ def test_pipe_is_lazy_and_keeps_order_and_ids(parser):
 
     stream = parser.pipe(endless())
     assert [next(stream).id for _ in range(3)] == ["named", "1", "2"]
+
+
+def test_a_back_end_without_batches_starts_after_a_few_texts(checkpoint):
+    parser, texts = Parser.from_pretrained(checkpoint, backend="onnx", threads=1), iter(["a"] * 100)
+    next(parser.pipe(texts))
+    assert len(list(texts)) >= 80
 
 
 def test_misuse_is_refused(parser):
