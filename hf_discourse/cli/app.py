@@ -21,7 +21,7 @@ from hf_discourse.cli import (
     serve,
 )
 from hf_discourse.errors import reported
-from hf_discourse.runtime.memory import reuse_freed_memory
+from hf_discourse.runtime.memory import allow_leftovers, reuse_freed_memory
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -75,5 +75,6 @@ def main() -> None:
             encoding = None if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     reuse_freed_memory()
+    allow_leftovers()
     with reported():
         app()

@@ -13,6 +13,7 @@ from hf_discourse.parsing.inputs import Inputs
 from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.parsing.shards import parse_to_shards
 from hf_discourse.runtime.launch import is_launched, rank_and_world
+from hf_discourse.runtime.memory import leave_over
 from hf_discourse.storage.files import check_not_input
 
 
@@ -38,6 +39,7 @@ def parse_to(
     if (first := next(documents, None)) is None:
         return False
     engine = model.load()
+    leave_over(engine.model.cutter)  # freeing its vocabulary takes a third of a second
     # On a terminal the results themselves show progress, and a bar would run through them.
     quiet = model.quiet or (target is None and sys.stdout.isatty())
     quiet |= not (inputs.sources or inputs.dataset)
