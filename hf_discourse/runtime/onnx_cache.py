@@ -74,7 +74,9 @@ def converted(folder: Path, settings: Settings, graphs: MakeGraphs, quiet: bool)
     if (exported / ONNX_INFO).is_file() and read_json(exported / ONNX_INFO).get("key") == key:
         return exported
     root = cache_root()
+    note = f"Converting the model, once, into {root / key}"
     if is_packed(folder) and not ((root / key).is_dir() or _is_writable(root)):
+        note = "Converting the model for this run only; set HF_DISCOURSE_CACHE to a writable folder"
         root = _passing_root()  # it converts in a few seconds, so it can do without a cache
     target = root / key
     if target.is_dir():
@@ -85,8 +87,7 @@ def converted(folder: Path, settings: Settings, graphs: MakeGraphs, quiet: bool)
         with FileLock(target.with_name(f"{key}.lock")):
             if not target.is_dir():  # or another process made it while we waited
                 with staged_folder(target) as draft:
-                    note = "" if quiet else f"Converting the model, once, into {target}"
-                    convert_into(draft, folder, settings, graphs, note)
+                    convert_into(draft, folder, settings, graphs, "" if quiet else note)
     except OSError as error:
         raise CannotConvertError(
             f"{root}: cannot hold the converted model: {error.strerror}",

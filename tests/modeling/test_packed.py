@@ -59,6 +59,7 @@ def test_it_needs_no_cache_that_can_be_written(packed, tmp_path):
     result = run(BIN / "hf-discourse", "parse", "--text", BECAUSE, "--model", packed, env=env)
     assert [r["connective"] for r in result.records[0]["relations"]] == [[[25, 32]]]
     assert "torch" not in result.err and not list(scratch.iterdir())
+    assert "for this run only" in result.err
 
 
 def test_its_export_serves_the_stock_pipeline(cli, packed, tmp_path):
