@@ -18,8 +18,6 @@ _PERSON = re.compile(
     r"[ _.-]?(id|name|code|no|number)?",
     re.IGNORECASE,
 )
-# Several people can share a code or a name, so these give way to an id.
-_SPEAKER_ID, _LABELS = "speaker_id", ("speaker", "speaker_name")
 
 
 def digest(text: str) -> int:
@@ -40,12 +38,10 @@ class Clusters:
         self._people: dict[str, array[int]] = defaultdict(lambda: array("q"))  # document, digest
 
     def add(self, entry: Entry) -> None:
-        labels = _LABELS if entry.fields.get(_SPEAKER_ID, NO_VALUE) != NO_VALUE else ()
-        for name, value in entry.fields.items():
-            is_person = _names_a_person(name) and name not in labels
-            is_wanted = name == self._asked if self._asked else is_person
-            if is_wanted and value != NO_VALUE and name != DOCUMENT:
-                self._people[name].extend((len(self._documents), digest(value)))
+        given = tuple(name for name, value in entry.fields.items() if value != NO_VALUE)
+        for name in (self._asked,) if self._asked else _person_fields(given):
+            if name in given and name != DOCUMENT:
+                self._people[name].extend((len(self._documents), digest(entry.fields[name])))
         self._documents.append(identity(entry.document))
 
     @property
@@ -69,5 +65,16 @@ class Clusters:
 
 
 @lru_cache(maxsize=1024)
-def _names_a_person(field: str) -> bool:
-    return bool(_PERSON.fullmatch(field))
+def _person_fields(fields: tuple[str, ...]) -> list[str]:
+    """Several people can share a name, so a name gives way to the same person's id."""
+    found = {
+        field: (match[1].lower(), (match[2] or "name").lower())
+        for field in fields
+        if (match := _PERSON.fullmatch(field))
+    }
+    identified = {person for person, kind in found.values() if kind == "id"}
+    return [
+        field
+        for field, (person, kind) in found.items()
+        if kind != "name" or person not in identified
+    ]

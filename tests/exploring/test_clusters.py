@@ -29,6 +29,17 @@ def test_a_person_who_repeats_is_the_unit(table, cli, spoken, field):
     assert (row["cluster"], row["clusters"], row["significant"]) == ("document", 120, True)
 
 
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [("speaker", "speaker_id"), ("author", "Author ID"), ("student_name", "studentId")],
+)
+def test_people_who_share_a_name_are_told_apart_by_their_id(table, spoken, name, key):
+    path = spoken([(n, {name: "AB"[n % 2], key: n}) for n in range(6)] * 2)
+    row = table("count", path)[0]
+    assert (row["cluster"], row["clusters"]) == (key, 6)
+    assert table("count", path, "--cluster", name)[0]["clusters"] == 2
+
+
 def test_any_field_can_be_named_and_one_that_does_not_repeat_changes_nothing(table, cli, spoken):
     path = spoken([(1, {"speaker": n, "school": n % 3 or None}) for n in range(9)])
     assert table("count", path)[0]["cluster"] == "document"
