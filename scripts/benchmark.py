@@ -1,9 +1,11 @@
 """Time the bundled models beside the stock pipeline and the bare encoder.
 
-scripts/run python scripts/benchmark.py -o results/benchmark.json
+git worktree add ../earlier 55dd95c
+scripts/run python scripts/benchmark.py --earlier ../earlier -o results/benchmark.json
 """
 
 import json
+import os
 import platform
 import statistics
 import subprocess
@@ -47,39 +49,43 @@ else:
     from hf_discourse import Parser
     parser = Parser.from_pretrained(job["model"], backend=job["backend"])
     one, many = parser.parse, parser.pipe
-one("We stayed in because it was raining.")
+one(job["texts"][0][:40])
 first = time.time()
 for _ in many(text for _ in range(job["copies"]) for text in job["texts"]):
     pass
 peak = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
 print(json.dumps({"first": first, "seconds": time.time() - first, "peak_gb": peak / 1e9}))
 """
+SMALL = "bundled-small"
+SENTENCE = "We stayed in because it was raining."
+_SYSTEMS: dict[str, tuple[str, Backend]] = {
+    "large": ("bundled", "onnx"),
+    "small": (SMALL, "onnx"),
+    "torch": ("bundled", "torch"),
+}
 
 
-def measure_parsing(model: str | None, data_dir: Path | None, rounds: int) -> dict[str, Any]:
+def measure_parsing(data_dir: Path | None, rounds: int, earlier: Path | None) -> dict[str, Any]:
     names = ("gdtb", "chinese-ted", "ted-mdb-tr")
     english, chinese, turkish = (load_corpus(name, data_dir, download=True) for name in names)
     texts = [d.text for d in (*english["dev"][::5], *chinese["dev"][:2], *turkish["train"])]
-    systems: dict[str, tuple[str | None, Backend]] = {
-        "default": (model, "onnx"),
-        "small": ("bundled-small", "onnx"),
-        "torch": (model, "torch"),
-    }
     parsers = {
         name: Parser.from_pretrained(source, backend=backend, device="cpu")
-        for name, (source, backend) in systems.items()
+        for name, (source, backend) in _SYSTEMS.items()
     }
     with tempfile.TemporaryDirectory() as scratch:
-        export_model(folder := Path(scratch) / "model", model)
+        export_model(folder := Path(scratch) / "model", "bundled")
         report = {"machine": describe_machine()} | measure_speed(parsers, folder, texts, rounds)
         report["new_process"] = {"stock": start_up("stock", str(folder), texts)}
-    for name, (source, backend) in systems.items():
+    for name, (source, backend) in _SYSTEMS.items():
         report["new_process"][name] = start_up(backend, source, texts)
-    report["download_gb"] = {name: _download(systems[name][0]) for name in ("default", "small")}
-    return report | {"scaling": measure_scaling(model, texts)}
+    if earlier:
+        report["against_earlier"] = against_earlier(earlier, texts, rounds)
+    report["download_gb"] = _download("bundled")
+    return report | {"first_runs": first_runs(rounds), "scaling": measure_scaling(texts)}
 
 
-def _download(model: str | None) -> float:
+def _download(model: str) -> float:
     folder = encoder_folder(*fetch_model(model))
     return sum(path.stat().st_size for path in folder.iterdir() if path.is_file()) / 1e9
 
@@ -108,7 +114,7 @@ def measure_speed(
         systems[name] = partial(_parse, parser, texts)
         if isinstance(parser.engine.model, OnnxModel):
             systems[f"{name}_encoder"] = _bare_encoder(parser.engine.model, texts)
-    model = parsers["default"].engine.model
+    model = parsers["large"].engine.model
     pieces = [model.cutter(text) for text in texts]
     encoded = sum(window.end - window.start for each in pieces for window in model.windows(each))
     for parser in parsers.values():
@@ -129,9 +135,10 @@ def measure_speed(
             }
             for name in systems
         },
-        "share_outside_encoder": statistics.median(
-            1 - t["default_encoder"] / t["default"] for t in turns
-        ),
+        "share_outside_encoder": {
+            name: statistics.median(1 - turn[f"{name}_encoder"] / turn[name] for turn in turns)
+            for name in ("large", "small")
+        },
     }
 
 
@@ -148,30 +155,61 @@ def _bare_encoder(model: OnnxModel, texts: list[str]) -> Callable[[], object]:
     return lambda: sum(map(len, model.map(model.encoder, inputs)))
 
 
-def probe(backend: str, model: str | None, texts: list[str], copies: int = 1) -> dict[str, float]:
+def probe(
+    backend: str, model: str, texts: list[str], copies: int = 1, checkout: Path | None = None
+) -> dict[str, float]:
     job = json.dumps({"backend": backend, "model": model, "texts": texts, "copies": copies})
-    start = time.time()
+    command, start = [sys.executable, "-c", PROBE], time.time()
     done = subprocess.run(
-        [sys.executable, "-c", PROBE], input=job, capture_output=True, check=True, text=True
+        command, input=job, cwd=checkout, capture_output=True, check=True, text=True
     )
     result = json.loads(done.stdout)
     return {"seconds_to_first_result": result.pop("first") - start} | result
 
 
-def start_up(backend: str, model: str | None, texts: list[str]) -> dict[str, float]:
+def against_earlier(checkout: Path, texts: list[str], rounds: int) -> dict[str, Any]:
+    """The small model of another checkout, run by that checkout's own code."""
+    turns = [
+        [probe("onnx", SMALL, texts, 3, place)["seconds"] for place in (checkout, None)]
+        for _ in range(rounds)
+    ]
+    commit = subprocess.check_output(["git", "rev-parse", "--short", "HEAD"], cwd=checkout)
+    return {
+        "commit": commit.decode().strip(),
+        "seconds_by_round": turns,
+        "times_as_fast": statistics.median(before / now for before, now in turns),
+    }
+
+
+def first_runs(rounds: int) -> dict[str, float]:
+    """Seconds for the whole command, offline: with empty caches, and then again."""
+    command = [sys.executable, "-m", "hf_discourse", "parse", "--model", SMALL, "--text", SENTENCE]
+    turns = []
+    for _ in range(rounds):
+        with tempfile.TemporaryDirectory() as home:
+            own = {"HF_HOME": home, "HF_DISCOURSE_CACHE": home, "HF_HUB_OFFLINE": "1"}
+            run = partial(
+                subprocess.run, command, env=os.environ | own, capture_output=True, check=True
+            )
+            turns.append((seconds(run), seconds(run)))
+    first, later = map(statistics.median, zip(*turns, strict=True))
+    return {"first": first, "later": later}
+
+
+def start_up(backend: str, model: str, texts: list[str]) -> dict[str, float]:
     runs = [probe(backend, model, texts, copies) for copies in (1, 0, 0)]
     first = statistics.median(run["seconds_to_first_result"] for run in runs)
     return {"seconds_to_first_result": first, "peak_gb": runs[0]["peak_gb"]}
 
 
-def measure_scaling(model: str | None, texts: list[str]) -> dict[str, Any]:
+def measure_scaling(texts: list[str]) -> dict[str, Any]:
     """The small job is run before and after the large one, and its times are averaged."""
     one = "\n\n".join(texts)
     cases = {"documents": (texts, texts, 10), "length": ([one], ["\n\n".join([one] * 10)], 1)}
     report = {}
     for name, (small, large, copies) in cases.items():
         before, big, after = (
-            probe("onnx", model, *job) for job in ((small, 1), (large, copies), (small, 1))
+            probe("onnx", SMALL, *job) for job in ((small, 1), (large, copies), (small, 1))
         )
         report[name] = {
             "times_the_time": 2 * big["seconds"] / (before["seconds"] + after["seconds"]),
@@ -193,12 +231,12 @@ def describe_machine() -> dict[str, Any]:
 
 def main(
     output: Annotated[Path | None, Option("--output", "-o")] = None,
-    model: options.Model = None,
+    earlier: Annotated[Path | None, Option(help="A checkout to compare with.")] = None,
     data_dir: options.DataDir = None,
     rounds: int = 3,
 ) -> None:
     with reported():
-        report = measure_parsing(model, data_dir, rounds)
+        report = measure_parsing(data_dir, rounds, earlier)
         print(json.dumps(report, indent=1))
         if output:
             write_json(output, report)

@@ -10,26 +10,37 @@ from hf_discourse.storage.model_settings import read_settings
 _SYSTEMS = {
     "stock": "Stock pipeline",
     "torch": "`bundled`, with `--backend torch`",
-    "default": "`bundled`",
-    "default_encoder": "Its encoder alone",
+    "large": "`bundled`",
+    "large_encoder": "Its encoder alone",
     "small": "`bundled-small`",
     "small_encoder": "Its encoder alone",
 }
-_MODELS = {"default": "bundled", "small": "bundled-small"}
+_MODELS = {"large": "bundled", "small": "bundled-small"}
 _GROWTH = {"documents": "Ten times the documents", "length": "One document ten times as long"}
 
 
 def parsing_table(benchmark: dict[str, Any]) -> str:
     lines = []
     for name, title in _SYSTEMS.items():
-        if name not in benchmark["speed"]:
-            continue
         speed, start = benchmark["speed"][name], benchmark["new_process"].get(name)
-        costs = (f"{start[k]:.1f}" if start else "" for k in ("seconds_to_first_result", "peak_gb"))
+        costs = ["", ""]
+        if start:
+            costs = [f"{start['seconds_to_first_result']:.1f}", f"{start['peak_gb']:.2f}"]
         rates = f"{speed['words_per_second']:,.0f}", f"{speed['times_stock']:.1f}"
         lines.append([title, *rates, *costs])
     titles = ["Times the stock pipeline", "Seconds to the first result", "Peak memory, GB"]
     return markdown(["", "Words a second", *titles], lines)
+
+
+def small_model_table(benchmark: dict[str, Any]) -> str:
+    earlier, runs = benchmark["against_earlier"], benchmark["first_runs"]
+    lines = [
+        ["Seconds for the first `parse --text`, offline with empty caches", f"{runs['first']:.1f}"],
+        ["Seconds for each later one", f"{runs['later']:.1f}"],
+        ["Time outside the encoder", f"{benchmark['share_outside_encoder']['small']:.0%}"],
+        [f"Times as fast as at commit {earlier['commit']}", f"{earlier['times_as_fast']:.2f}"],
+    ]
+    return markdown(["`bundled-small`", "Measured"], lines)
 
 
 def scaling_table(scaling: dict[str, Any]) -> str:
@@ -41,14 +52,14 @@ def scaling_table(scaling: dict[str, Any]) -> str:
         ]
         for name, case in scaling.items()
     )
-    return markdown(["`bundled`", "Times the time", "Peak memory, GB"], lines)
+    return markdown(["`bundled-small`", "Times the time", "Peak memory, GB"], lines)
 
 
 def model_costs(benchmark: dict[str, Any]) -> dict[str, Any]:
     """What the app tells of a model. Its encoder decides that, whatever it was trained on."""
     return {
         read_settings(BUNDLED_MODELS[name], name).base_model: {
-            "download_gb": round(benchmark["download_gb"][system], 2),
+            "download_gb": round(benchmark["download_gb"], 2) if system == "large" else 0,
             "words_per_second": round(benchmark["speed"][system]["words_per_second"]),
         }
         for system, name in _MODELS.items()

@@ -75,7 +75,7 @@ _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
     "cohesion indices": ("results/cohesion_indices.json", None, count_tables.cohesion),
     "count speed": ("results/count_speed.json", "runs", count_tables.speed),
     "parsing speed": (_BENCHMARK, None, speed_tables.parsing_table),
-    "parsing speed with VNNI": ("results/benchmark_vnni.json", None, speed_tables.parsing_table),
+    "small model": (_BENCHMARK, None, speed_tables.small_model_table),
     "scaling": (_BENCHMARK, "scaling", speed_tables.scaling_table),
     "api speed": (_APP_BENCHMARK, "speed", speed_tables.api_speed_table),
     "api overload": (_APP_BENCHMARK, "overload", speed_tables.overload_table),
