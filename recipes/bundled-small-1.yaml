@@ -1,4 +1,4 @@
-# The short stage before packed.yaml: cut MiniLM down, quantise its vocabulary, and give it
+# The short first stage of `bundled-small`: cut MiniLM down, quantise its vocabulary, and give it
 # the heads of `bundled`. For a teacher of your own, add --teacher runs/mine to both stages.
 #
 #   scripts/run accelerate launch recipes/multitask.py recipes/bundled-small-1.yaml

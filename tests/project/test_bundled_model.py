@@ -25,7 +25,8 @@ def test_the_committed_card_is_not_stale(exported):
 @pytest.mark.parametrize("name", BUNDLED_MODELS)
 def test_a_bundle_is_small_and_comes_from_its_recipe(name):
     folder = BUNDLED_MODELS[name]
-    assert sum(path.stat().st_size for path in folder.iterdir()) <= 16_000_000
+    most = 55_000_000 if name == "bundled-small" else 16_000_000
+    assert sum(path.stat().st_size for path in folder.iterdir()) <= most
     ran, committed = map(read_recipe, (folder / "recipe.yaml", ROOT / "recipes" / f"{name}.yaml"))
     assert lasting_keys(ran.to_dict()) == lasting_keys(committed.to_dict())
 

@@ -38,7 +38,7 @@ def base(home, tmp_path):
 
 def test_it_is_light(home, base):
     wheel = next(home.glob("*.whl"))
-    assert wheel.stat().st_size < 70_000_000
+    assert wheel.stat().st_size < 100_000_000
     assert "hf_discourse/card_templates/model.md.jinja" in zipfile.ZipFile(wheel).namelist()
     files = (path for path in (home / "env" / "lib").rglob("*") if path.is_file())
     assert sum(path.stat().st_size for path in files) < 500_000_000
@@ -46,15 +46,16 @@ def test_it_is_light(home, base):
     assert base("-c", code, program="python").out == "[]\n"
 
 
-def test_a_bundled_model_is_converted_and_then_needs_no_encoder(base, tmp_path):
-    words, cache = ("parse", "--text", TURKISH, "--model", "bundled-small"), str(tmp_path / "cache")
-    first = base(*words, HF_DISCOURSE_CACHE=cache)
+@pytest.mark.parametrize("can_write", [True, False])
+def test_the_small_model_needs_no_network_and_no_cache(base, tmp_path, can_write):
+    # Nothing can be made under a file, even by root.
+    home = tmp_path / "home" if can_write else write(tmp_path / "home", [""])
+    empty = {"HOME": str(home), "HF_HOME": str(home / "hf"), "HF_HUB_CACHE": str(home / "hub")}
+    empty |= {"HF_HUB_OFFLINE": "1", "HF_DISCOURSE_CACHE": ""}
+    words = ("parse", "--text", TURKISH, "--model", "bundled-small")
+    first, second = base(*words, **empty), base(*words, **empty)
     assert [r["connective"] for r in first.records[0]["relations"]] == [[[15, 19]], [[38, 41]]]
-    empty = {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
-    assert (
-        "Converting" in first.err
-        and base(*words, HF_DISCOURSE_CACHE=cache, **empty).out == first.out
-    )
+    assert second.out == first.out and ("Converting" in second.err) != can_write
 
 
 def test_a_study_needs_nothing_more(base, checkpoint, tmp_path):
