@@ -61,7 +61,7 @@ corpora:
   - {name: bank-texts, weight: 1}
 
 heads:
-  connective: 1.5
+  connective: 2.5
   site: 1.2
   argument: 1.2
   type: 0.7
