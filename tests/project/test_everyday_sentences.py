@@ -18,7 +18,7 @@ pytestmark = pytest.mark.real
         ),
         ("Yağmur yağarsa pikniğe gitmeyeceğiz.", [("yağarsa", "Condition")]),
         ("Çok yorulsa da çalışmayı bırakmadı.", [("yorulsa da", "Concession")]),
-        ("Çocuklar koşarak bahçeye çıktılar.", [("koşarak", "Manner")]),
+        ("Kapıyı iterek açtı.", [("iterek", "Manner")]),
         ("Yağmur yağdığından dolayı plan değişti.", [("dolayı", "Cause")]),
         ("aradim ama acmadin", [("ama", "Concession")]),
         ("YAĞMUR YAĞDIĞI İÇİN MAÇ İPTAL EDİLDİ.", [("İÇİN", "Cause")]),
