@@ -1,5 +1,5 @@
 # The short first stage of `bundled-small`: cut MiniLM down, quantise its vocabulary, and give it
-# the heads of `bundled`. For a teacher of your own, add --teacher runs/mine to both stages.
+# the heads of `bundled`. For a teacher of your own, add --teacher runs/mine to every stage.
 #
 #   scripts/run accelerate launch recipes/multitask.py recipes/bundled-small-1.yaml
 teacher: bundled

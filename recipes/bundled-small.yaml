@@ -1,11 +1,12 @@
-# `bundled-small` learns from gold, the bank and the teacher's parses: 80,000 windows, after
-# bundled-small-1.yaml. The steps are sized for two processes:
+# The last stage of `bundled-small`: 48,000 windows, with more Chinese. The Chinese TED corpus is
+# too small to teach a student its convention, so the teacher also parses raw text in it.
+# The steps are sized for two processes:
 #
 #   scripts/run accelerate launch --multi_gpu --num_processes 2 --main_process_ip 127.0.0.1 \
 #       recipes/multitask.py recipes/bundled-small.yaml
 teacher: bundled
 encoder: cross-encoder/mmarco-mMiniLMv2-L12-H384-v1
-init_from: runs/bundled-small-1
+init_from: runs/bundled-small-2
 packed: true
 frozen_layers: 1
 encoder_dropout: false
@@ -22,7 +23,7 @@ decoding:
 
 corpora:
   - {name: gdtb, weight: 2}
-  - {name: chinese-ted, weight: 3}
+  - {name: chinese-ted, weight: 5}
   - {name: pcc, weight: 1.5}
   - {name: luna, weight: 1}
   - {name: ted-mdb-tr, weight: 2}
@@ -32,7 +33,7 @@ corpora:
   - {name: ted-mdb-pt, weight: 2}
   - {name: ted-mdb-ru, weight: 2}
   - {name: bank-tr, weight: 2}
-  - {name: bank-zh, weight: 2.5}
+  - {name: bank-zh, weight: 4}
   - {name: bank-en, weight: 2}
   - {name: bank-ar, weight: 2}
   - {name: bank-bn, weight: 2}
@@ -58,10 +59,12 @@ corpora:
   - {name: bank-th, weight: 2}
   - {name: bank-uk, weight: 2}
   - {name: bank-vi, weight: 2}
-  - {name: bank-texts, weight: 1}
+  - {name: bank-texts, weight: 0.4}
+  - {name: bank-texts-zh-hans, weight: 0.9, convention: chinese-ted}
+  - {name: bank-texts-zh-hant, weight: 0.5, convention: bank}
 
 heads:
-  connective: 2.5
+  connective: 3.0
   site: 1.2
   argument: 1.2
   type: 0.7
@@ -69,16 +72,16 @@ heads:
   implicit_sense: 1.0
 
 output_dir: runs/bundled-small
-max_steps: 5000
+max_steps: 3000
 eval_strategy: "no"
 save_strategy: steps
 save_steps: 125
 per_device_train_batch_size: 4
 gradient_accumulation_steps: 2
-learning_rate: 2.0e-4
-head_learning_rate: 5.0e-4
+learning_rate: 1.3e-4
+head_learning_rate: 3.0e-4
 lr_scheduler_type: linear
 warmup_steps: 60
 weight_decay: 0.05
 adam_beta2: 0.98
-seed: 1
+seed: 2

@@ -7,8 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from hf_discourse.corpora import folders, ted
-from hf_discourse.corpora.bank.origins import BANK_ORIGINS, UNLABELLED, UNLABELLED_ORIGIN
-from hf_discourse.corpora.bank.reading import read_bank, read_unlabelled
+from hf_discourse.corpora.bank.origins import (
+    BANK_ORIGINS,
+    ONE_SCRIPT_ORIGINS,
+    UNLABELLED,
+    UNLABELLED_ORIGIN,
+)
+from hf_discourse.corpora.bank.reading import read_bank, read_in_one_script, read_unlabelled
 from hf_discourse.corpora.corpus import Origin, Splits
 from hf_discourse.corpora.gdtb import read_gdtb, read_open_genres
 from hf_discourse.corpora.pairs import SplitRule
@@ -192,11 +197,15 @@ CATALOGUE = {
         for name, origin in BANK_ORIGINS.items()
     },
     UNLABELLED: Entry(UNLABELLED_ORIGIN, (), read_unlabelled, is_tokenised=False),
+    **{
+        name: Entry(origin, (), partial(read_in_one_script, name), is_tokenised=False)
+        for name, origin in ONE_SCRIPT_ORIGINS.items()
+    },
 }
 GOLD_CORPORA = tuple(name for name, entry in CATALOGUE.items() if entry.origin.url)
 # What the `data` commands take when no corpus is named. `gdtb-open` is a part of `gdtb`.
 OPEN_CORPORA = tuple(name for name in GOLD_CORPORA if name != "gdtb-open")
-DOWNLOADABLE = (*GOLD_CORPORA, *BANK_ORIGINS, UNLABELLED)
+DOWNLOADABLE = (*GOLD_CORPORA, *BANK_ORIGINS, UNLABELLED, *ONE_SCRIPT_ORIGINS)
 
 
 def open_corpora(names: list[str] | None) -> list[str]:

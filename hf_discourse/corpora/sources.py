@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from hf_discourse.corpora.bank.origins import IN_ONE_SCRIPT, UNLABELLED
 from hf_discourse.storage.files import read_json
 
 CHECKSUMS = Path(__file__).with_name("checksums.json")
@@ -53,7 +54,7 @@ class SourceFile:
 @cache
 def source_files(corpus: str) -> list[SourceFile]:
     """None for a corpus that is not open. `scripts/checksums.py` writes the list."""
-    listed = read_json(CHECKSUMS).get(corpus, {})
+    listed = read_json(CHECKSUMS).get(UNLABELLED if corpus in IN_ONE_SCRIPT else corpus, {})
     return [
         SourceFile(name.partition("/")[0], name.partition("/")[2], sha256)
         for name, sha256 in listed.items()

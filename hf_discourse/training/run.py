@@ -128,12 +128,12 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
         args.device
     )
     settings = model.settings
-    weighted += replayed(model, recipe, weighted)
-    learn_habits(settings, [document for documents, _ in weighted for document in documents])
+    replay = replayed(model, recipe, weighted)
+    learn_habits(settings, [d for documents, _ in weighted + replay for d in documents])
 
     if teacher:
         parses = TeacherParses(teacher.placement, corpora)
-        weighted = [(parses.labelled(documents), weight) for documents, weight in weighted]
+        weighted = [(parses.labelled(c["train"], use.convention), use.weight) for c, use in uses]
 
     def example_of(document: Document) -> Example:
         # Capitals stay, since the stock pipeline does not fold them as the parser does.
@@ -144,7 +144,7 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
         return example if document is example.document else example_of(document)
 
     mixture = Mixture(
-        [(list(map(example_of, documents)), weight) for documents, weight in weighted],
+        [(list(map(example_of, documents)), weight) for documents, weight in weighted + replay],
         model.window_size,
         args.per_device_train_batch_size,
         recipe.data_seed,

@@ -36,9 +36,11 @@ class TeacherParses:
                     met = self._conventions[corpus.origin.language]
                     met[str(document.convention)] += len(document.relations)
 
-    def labelled(self, documents: list[Document]) -> list[Document]:
+    def labelled(self, documents: list[Document], convention: str | None = None) -> list[Document]:
         """The processes of a run share the work. A document that has labels keeps them."""
-        dealt = [d if d.layers else replace(d, convention=self._deal(d)) for d in documents]
+        dealt = [
+            d if d.layers else replace(d, convention=convention or self._deal(d)) for d in documents
+        ]
         if bare := [document for document in dealt if not document.layers]:
             state = PartialState()
             self._parse(bare[state.process_index :: state.num_processes])

@@ -1,10 +1,17 @@
 """The bank's corpora, and the credit that their texts are owed."""
 
+from dataclasses import replace
+
 from hf_discourse.corpora.corpus import Origin
 
 CONVENTION = "bank"
 CHECKLIST = "checklist"
 UNLABELLED = "bank-texts"
+# Its Chinese texts, all in one script: that script, and OpenCC's name for the conversion.
+IN_ONE_SCRIPT = {
+    "bank-texts-zh-hans": ("Simplified", "tw2s"),
+    "bank-texts-zh-hant": ("Traditional", "s2tw"),
+}
 MAIN_LANGUAGES = {"tr": "Turkish", "zh": "Chinese", "en": "English"}
 LANGUAGES = MAIN_LANGUAGES | {
     "ar": "Arabic",
@@ -57,6 +64,14 @@ UNLABELLED_ORIGIN = Origin(
     remark="Unlabelled, and without the bank's dev and test documents.",
     convention=CONVENTION,
 )
+ONE_SCRIPT_ORIGINS = {
+    name: replace(
+        UNLABELLED_ORIGIN,
+        title=f"The Chinese texts behind the hf-discourse bank, in {script} characters",
+        language="zh",
+    )
+    for name, (script, _) in IN_ONE_SCRIPT.items()
+}
 BANK_ORIGINS = {
     **{
         f"bank-{code}": Origin(

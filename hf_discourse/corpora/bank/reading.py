@@ -11,7 +11,7 @@ import regex
 from hf_discourse.core.document import Document, Relation, map_relations
 from hf_discourse.core.edges import tidy_arguments
 from hf_discourse.corpora.bank.extraction import EXTRACTORS, NTREX_IDS, Parts, join
-from hf_discourse.corpora.bank.origins import CONVENTION, LANGUAGES, UNLABELLED
+from hf_discourse.corpora.bank.origins import CONVENTION, IN_ONE_SCRIPT, LANGUAGES, UNLABELLED
 from hf_discourse.corpora.bank.records import (
     LABELS,
     WRITTEN,
@@ -24,6 +24,7 @@ from hf_discourse.corpora.bank.splits import split_of
 from hf_discourse.corpora.corpus import Splits
 from hf_discourse.corpora.sources import SourceFile, source_files, source_folder
 from hf_discourse.errors import DiscourseError
+from hf_discourse.extras import need_train
 from hf_discourse.formats.notes import Note
 
 _BLOCKS_A_DOCUMENT = 8
@@ -53,6 +54,18 @@ def read_unlabelled(data_dir: Path, _notes: list[Note], _encoding: str) -> Split
                 meta = {"language": _language(file, text)}
                 documents.append(Document(name, text, layers=frozenset(), meta=meta))
     return {"train": documents}
+
+
+def read_in_one_script(name: str, data_dir: Path, notes: list[Note], encoding: str) -> Splits:
+    """The bank's Chinese speech is all Traditional, and most of its writing is Simplified."""
+    need_train(name, "opencc")
+    from opencc import OpenCC
+
+    convert = OpenCC(IN_ONE_SCRIPT[name][1]).convert
+    texts = read_unlabelled(data_dir, notes, encoding)["train"]
+    return {
+        "train": [replace(d, text=convert(d.text)) for d in texts if d.meta["language"] == "zh"]
+    }
 
 
 def _language(file: SourceFile, text: str) -> str:
