@@ -1,9 +1,10 @@
 """Character spans, and how they move when their text is edited."""
 
 import unicodedata
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import regex
 
@@ -20,6 +21,7 @@ WIDE_PUNCTUATION = r"\u3001-\u303f\uff01-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-
 WORD = regex.compile(rf"(?V1)[\w--[{UNSPACED}]]+(?:['’][\w--[{UNSPACED}]]+)*|(?!\s)\X")
 
 
+@lru_cache(2**14)
 def is_filler(character: str) -> bool:
     """Whether a character is space, punctuation or an invisible control."""
     category = unicodedata.category(character)
@@ -78,13 +80,13 @@ class OffsetMap:
         return tuple((start, end) for start, end in moved if start < end)
 
     def _move_start(self, offset: int) -> int:
-        index = bisect_right(self.sources, offset, key=lambda span: span[0]) - 1
+        index = bisect_left(self.sources, (offset + 1,)) - 1
         if index >= 0 and self.sources[index][0] == offset < self.sources[index][1]:
             return self.targets[index][0]
         return self._after(index, offset)
 
     def _move_end(self, offset: int) -> int:
-        return self._after(bisect_left(self.sources, offset, key=lambda span: span[0]) - 1, offset)
+        return self._after(bisect_left(self.sources, (offset,)) - 1, offset)
 
     def _after(self, index: int, offset: int) -> int:
         if index < 0:

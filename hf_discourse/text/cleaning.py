@@ -11,10 +11,11 @@ _EMOJI = r"\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}\u20
 _INVISIBLE = r"\p{Cf}\p{Cc}\p{Cs}\p{Variation_Selector}"
 _GAP = rf"[\s{_EMOJI}{_INVISIBLE}]"
 _COLOUR_CODE = r"\x1b\[[0-9;:?]*[A-Za-z]"
+_PLAIN_SPACE = r"(?<=[!-~]) [!-~]"
 _NOISE = regex.compile(
-    rf"(?<gap>(?:{_COLOUR_CODE}|{_GAP})++)|(?:(?!{_GAP})\P{{ASCII}})+|[!-~](?:(?!{_GAP})\p{{M}})+"
+    rf"(?!{_PLAIN_SPACE})(?<gap>(?:{_COLOUR_CODE}|{_GAP})++)"
+    rf"|(?:(?!{_GAP})\P{{ASCII}})+|[!-~](?:(?!{_GAP})\p{{M}})+"
 )
-_PLAIN_SPACE = regex.compile(r"(?<=[!-~]) (?=[!-~])")
 _HAS_EMOJI = regex.compile(f"[{_EMOJI}]")
 _HAS_SPACE = regex.compile(r"\s")
 _WIDE = regex.compile(f"[{UNSPACED}{WIDE_PUNCTUATION}]")
@@ -34,8 +35,7 @@ def clean(text: str, lines: Lines = "wrap") -> tuple[str, OffsetMap]:
     breaks = line_breaks(text, lines)
     for match in _NOISE.finditer(text):
         if match["gap"]:
-            if not _PLAIN_SPACE.match(text, match.start()):
-                edits.append((*match.span(), _gap_replacement(text, *match.span(), breaks)))
+            edits.append((*match.span(), _gap_replacement(text, *match.span(), breaks)))
         elif not unicodedata.is_normalized("NFC", match[0]):
             edits += (
                 (*letter.span(), unicodedata.normalize("NFC", letter[0]))

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 
 import numpy as np
 import regex
@@ -24,10 +25,14 @@ from hf_discourse.text.sentences import sentence_starts
 
 # Where no spaces part the words, any piece may be one, but no letter is parted from its marks.
 _ANYWHERE = UNSPACED + UNSPACED_ALPHABETS
-_INSIDE_WORD = regex.compile(
-    rf"(?V1)(?<=[[\p{{L}}\p{{N}}\p{{M}}]--[{_ANYWHERE}]])(?=\w)(?![{_ANYWHERE}_])"
-    rf"|(?<=[{UNSPACED_ALPHABETS}])(?=\p{{M}})"
-)
+# A word goes on where a character of a pair's first kind is followed by one of its second.
+_JOINED = [
+    regex.compile(kind, regex.V1)
+    for kind in (
+        *(rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_ANYWHERE}]]", rf"[\w--[{_ANYWHERE}_]]"),
+        *(f"[{UNSPACED_ALPHABETS}]", r"\p{M}"),
+    )
+]
 # XLM-R's pieces straddle these: any Chinese word, and the particles that link Japanese or Thai
 # clauses, which it joins to the verb or pronoun before them.
 _OWN_PIECE = (
@@ -124,7 +129,8 @@ class PieceCutter:
         blank = np.isin(ids, self._blank_ids)
         ends[blank] = starts[blank]
         # GPT-2 counts the space before a word into its piece.
-        starts += (ends - starts > 1) & np.isin(starts, _spaces(text))
+        characters = np.frombuffer(f"{text}.".encode("utf-32-le"), np.uint32)
+        starts += (ends - starts > 1) & (characters[starts] == ord(" "))
         ends = np.maximum.accumulate(ends)
         cues = _piece_cues(text, starts, ends)
         sentences = _mark_sentences(text, sentence_starts(text), starts, cues)
@@ -137,23 +143,28 @@ class PieceCutter:
         return np.column_stack([np.array(encoding.ids, dtype=np.int64), places])
 
 
-def _spaces(text: str) -> NDArray[np.intp]:
-    return np.flatnonzero(np.frombuffer(text.encode("utf-32-le"), np.uint32) == ord(" "))
+@lru_cache(2**14)
+def _traits(character: str) -> int:
+    """As bits, in the order in which `_piece_cues` unpacks them."""
+    joins = (kind.match(character) for kind in _JOINED)
+    traits = (not is_filler(character), character in _STOPS, character in _PAUSES, *joins)
+    return sum(bool(trait) << bit for bit, trait in enumerate(traits))
 
 
 def _piece_cues(text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.bool_]:
-    rows = []
-    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
-        piece = text[start:end]
-        if piece.isalnum() or not all(map(is_filler, piece)):
-            inside = _INSIDE_WORD.match(text, start), _INSIDE_WORD.match(text, end)
-            rows.append((False, False, not inside[0], not inside[1], True))
-        else:
-            stop, pause = not _STOPS.isdisjoint(piece), not _PAUSES.isdisjoint(piece)
-            rows.append((stop, pause, False, False, False))
+    traits = np.frombuffer(bytes(map(_traits, f" {text} ")), np.uint8)
+    solid, stop, pause, letter, goes_on, base, mark = (traits & 1 << bit > 0 for bit in range(7))
+    inside_word = letter[:-1] & goes_on[1:] | base[:-1] & mark[1:]
+
+    def has(trait: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        so_far = trait.cumsum(dtype=np.int32)
+        return so_far[ends] > so_far[starts]
+
     cues = np.zeros((len(starts), len(Cue)), dtype=np.bool_)
-    columns = [Cue.STOP, Cue.PAUSE, Cue.WORD_START, Cue.WORD_END, Cue.WORD]
-    cues[:, columns] = np.array(rows, dtype=np.bool_).reshape(-1, len(columns))
+    cues[:, Cue.WORD] = words = has(solid)
+    cues[:, Cue.STOP], cues[:, Cue.PAUSE] = has(stop) & ~words, has(pause) & ~words
+    cues[:, Cue.WORD_START] = words & ~inside_word[starts]
+    cues[:, Cue.WORD_END] = words & ~inside_word[ends]
     # Several pieces can spell one character; no span may begin or end between them.
     shared = starts[1:] < ends[:-1]
     cues[1:, Cue.WORD_START] &= ~shared
