@@ -32,7 +32,7 @@ from hf_discourse.parsing.parser import Parser
 from hf_discourse.publishing.models import export_model
 from hf_discourse.runtime.hardware import has_fast_bfloat16, has_vnni, safe_weight_bits
 from hf_discourse.runtime.onnx_model import OnnxModel
-from hf_discourse.storage.fetching import encoder_folder, fetch_model
+from hf_discourse.storage.fetching import encoder_folder, fetch_model, holds_encoder
 from hf_discourse.storage.files import write_json
 from hf_discourse.text.windows import window_arrays
 
@@ -49,7 +49,7 @@ else:
     from hf_discourse import Parser
     parser = Parser.from_pretrained(job["model"], backend=job["backend"])
     one, many = parser.parse, parser.pipe
-one(job["texts"][0][:40])
+one(job["sentence"])
 first = time.time()
 for _ in many(text for _ in range(job["copies"]) for text in job["texts"]):
     pass
@@ -65,7 +65,7 @@ _SYSTEMS: dict[str, tuple[str, Backend]] = {
 }
 
 
-def measure_parsing(data_dir: Path | None, rounds: int, earlier: Path | None) -> dict[str, Any]:
+def measure_parsing(data_dir: Path | None, rounds: int, earlier: Path) -> dict[str, Any]:
     names = ("gdtb", "chinese-ted", "ted-mdb-tr")
     english, chinese, turkish = (load_corpus(name, data_dir, download=True) for name in names)
     texts = [d.text for d in (*english["dev"][::5], *chinese["dev"][:2], *turkish["train"])]
@@ -79,15 +79,15 @@ def measure_parsing(data_dir: Path | None, rounds: int, earlier: Path | None) ->
         report["new_process"] = {"stock": start_up("stock", str(folder), texts)}
     for name, (source, backend) in _SYSTEMS.items():
         report["new_process"][name] = start_up(backend, source, texts)
-    if earlier:
-        report["against_earlier"] = against_earlier(earlier, texts, rounds)
-    report["download_gb"] = _download("bundled")
+    report["against_earlier"] = against_earlier(earlier, texts, rounds)
+    report["download_gb"] = {name: _download(source) for name, (source, _) in _SYSTEMS.items()}
     return report | {"first_runs": first_runs(rounds), "scaling": measure_scaling(texts)}
 
 
 def _download(model: str) -> float:
-    folder = encoder_folder(*fetch_model(model))
-    return sum(path.stat().st_size for path in folder.iterdir() if path.is_file()) / 1e9
+    own, settings = fetch_model(model)
+    fetched = () if holds_encoder(own) else encoder_folder(own, settings).iterdir()
+    return sum(path.stat().st_size for path in fetched if path.is_file()) / 1e9
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -158,7 +158,8 @@ def _bare_encoder(model: OnnxModel, texts: list[str]) -> Callable[[], object]:
 def probe(
     backend: str, model: str, texts: list[str], copies: int = 1, checkout: Path | None = None
 ) -> dict[str, float]:
-    job = json.dumps({"backend": backend, "model": model, "texts": texts, "copies": copies})
+    work = {"sentence": SENTENCE, "texts": texts, "copies": copies}
+    job = json.dumps({"backend": backend, "model": model, **work})
     command, start = [sys.executable, "-c", PROBE], time.time()
     done = subprocess.run(
         command, input=job, cwd=checkout, capture_output=True, check=True, text=True
@@ -188,6 +189,7 @@ def first_runs(rounds: int) -> dict[str, float]:
     for _ in range(rounds):
         with tempfile.TemporaryDirectory() as home:
             own = {"HF_HOME": home, "HF_DISCOURSE_CACHE": home, "HF_HUB_OFFLINE": "1"}
+            own["PYTHONPYCACHEPREFIX"] = home  # so that the first run also compiles every module
             run = partial(
                 subprocess.run, command, env=os.environ | own, capture_output=True, check=True
             )
@@ -230,11 +232,13 @@ def describe_machine() -> dict[str, Any]:
 
 
 def main(
+    earlier: Annotated[Path, Option(help="A checkout to compare with.")],
     output: Annotated[Path | None, Option("--output", "-o")] = None,
-    earlier: Annotated[Path | None, Option(help="A checkout to compare with.")] = None,
     data_dir: options.DataDir = None,
     rounds: int = 3,
 ) -> None:
+    # With this, each new process would compile every module again, as no user's does.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with reported():
         report = measure_parsing(data_dir, rounds, earlier)
         print(json.dumps(report, indent=1))

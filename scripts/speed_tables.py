@@ -59,7 +59,7 @@ def model_costs(benchmark: dict[str, Any]) -> dict[str, Any]:
     """What the app tells of a model. Its encoder decides that, whatever it was trained on."""
     return {
         read_settings(BUNDLED_MODELS[name], name).base_model: {
-            "download_gb": round(benchmark["download_gb"], 2) if system == "large" else 0,
+            "download_gb": round(benchmark["download_gb"][system], 2),
             "words_per_second": round(benchmark["speed"][system]["words_per_second"]),
         }
         for system, name in _MODELS.items()

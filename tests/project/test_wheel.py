@@ -58,6 +58,13 @@ def test_the_small_model_needs_no_network_and_no_cache(base, tmp_path, can_write
     assert second.out == first.out and ("Converting" in second.err) != can_write
 
 
+def test_a_converted_model_needs_its_downloaded_encoder_no_longer(base, tmp_path):
+    words = ("parse", "--text", TURKISH, "--model", "bundled")
+    first = base(*words)
+    second = base(*words, HF_HUB_CACHE=str(tmp_path / "hub"), HF_HUB_OFFLINE="1")
+    assert first.records[0]["relations"] and second.out == first.out
+
+
 def test_a_study_needs_nothing_more(base, checkpoint, tmp_path):
     write(tmp_path / "texts.csv", ["level,text", f"a,{BECAUSE}", f"b,{BECAUSE}"])
     write(tmp_path / "pairs.csv", ["arg1,arg2", "It was late.,We left."])

@@ -58,6 +58,17 @@ def test_texts_are_dealt_the_conventions_of_their_own_language(encoder, tmp_path
         assert {document.convention for document in parses.labelled(texts)} == wanted
 
 
+def test_a_recipe_names_the_convention_in_which_texts_are_parsed(encoder, tmp_path):
+    teacher = train_tiny(encoder, tmp_path / "teacher", conventions=["bank", "gdtb"])
+    bare = [Document(d.id, d.text, layers=frozenset()).to_dict() for d in GOLD]
+    texts = write(tmp_path / "texts.jsonl", list(map(json.dumps, bare)))
+    changes = {"teacher": str(teacher), "corpora": [{"name": str(texts), "convention": "gdtb"}]}
+    recipe = read_recipe(tiny_recipe(encoder, tmp_path / "student", **changes))
+    packs = build_trainer(recipe, load_corpora(recipe)).mixture
+    items = [item for pack in packs for item in (pack if isinstance(pack, list) else [pack])]
+    assert {example.document.convention for example, _ in items} == {"gdtb"}
+
+
 def test_a_teacher_that_cannot_teach_is_refused(encoder, checkpoint, tmp_path):
     passages = train_tiny(encoder, tmp_path / "passages", unit="passage")
     for changes, need in (
@@ -77,3 +88,12 @@ def test_the_unlabelled_texts_hold_no_dev_or_test_document(corpora):
         f"{r['source']}/{r['file']}:{r['part']}" in parts for r in real if r["split"] != "train"
     }
     assert held == {False} and len(parts) > 1000
+
+
+@pytest.mark.parametrize(("script", "own", "other"), [("hans", *"为為"), ("hant", *"為为")])
+def test_the_chinese_texts_come_in_one_script(corpora, script, own, other):
+    texts = load_corpus(f"bank-texts-zh-{script}", corpora)["train"]
+    assert {document.meta["language"] for document in texts} == {"zh"}
+    for source in ("cmrc2018", "transcripts"):  # as published, one is in each script
+        text = "".join(document.text for document in texts if document.id.startswith(source))
+        assert f"因{own}" in text and f"因{other}" not in text
