@@ -19,6 +19,7 @@ from hf_discourse.modeling.model import DiscourseModel
 from hf_discourse.runtime.runnable import FORBIDDEN, KEPT_IN, SITE
 from hf_discourse.storage.model_settings import Head
 from hf_discourse.text.pieces import Cue
+from hf_discourse.training.soft_tags import soft_tag_loss
 
 _PIECES_PER_RELATION = 20
 _EDGE_WEIGHT = 0.2
@@ -31,10 +32,14 @@ _DIRECTION_WEIGHT = 0.4
 class Objective(nn.Module):
     """What `Trainer` trains. Its output is the total loss, then each head's."""
 
-    def __init__(self, model: DiscourseModel, weights: Mapping[Head, float]) -> None:
+    def __init__(
+        self, model: DiscourseModel, weights: Mapping[Head, float], soft_tags: float | None = None
+    ) -> None:
         super().__init__()
         self.model = model
-        self.weights = {head: weights[head] for head in model.settings.heads}
+        self.weights: dict[str, float] = {head: weights[head] for head in model.settings.heads}
+        if soft_tags:
+            self.weights["soft_tags"] = soft_tags
 
     def forward(
         self,
@@ -80,6 +85,8 @@ def head_losses(heads: Heads, reading: Reading, targets: dict[str, Tensor]) -> d
         losses["connective"] = _tag_loss(heads, *(column[tagged] for column in columns))
         losses["connective"] += _AGREEMENT_WEIGHT * agreement_loss(reading, targets)
         losses["connective"] += _SENSE_TAG_WEIGHT * _sense_tag_loss(heads, reading, targets)
+    if (taught := targets.get("soft_tags")) is not None:
+        losses["soft_tags"] = soft_tag_loss(reading.tags[reading.mask], taught[reading.mask])
     known = targets["sites"] >= 0
     if "site" in heads.names and known.any():
         logits = heads.site(reading.features[known]).squeeze(-1)

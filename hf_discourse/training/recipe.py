@@ -58,6 +58,7 @@ class Recipe(_Strict):
     encoder_layers: int | None = Field(None, gt=0)
     init_from: str | None = None
     teacher: str | None = None
+    soft_tags: float | None = Field(None, gt=0)
     replay: float | None = Field(None, ge=0)
     corpora: list[CorpusUse] = Field(min_length=1)
     data_dir: str | None = None
@@ -123,6 +124,8 @@ class Recipe(_Strict):
             raise ValueError("conventions and variation need unit: window")
         if self.teacher and self.unit != "window":
             raise ValueError("teacher needs unit: window")
+        if self.soft_tags and not self.teacher:
+            raise ValueError("soft_tags needs a teacher")
         if self.refit_layer and self.reuse_frozen:
             raise ValueError("refit_layer cannot go with reuse_frozen")
         varies = self.encoder_dropout or self.piece_dropout

@@ -30,6 +30,7 @@ from hf_discourse.training.recipe import Recipe
 from hf_discourse.training.recipe_corpora import load_corpora
 from hf_discourse.training.refit import fit_linear_head
 from hf_discourse.training.replay import replay_share, replayed
+from hf_discourse.training.soft_tags import SoftTags
 from hf_discourse.training.teacher import Teacher
 from hf_discourse.training.teacher_parses import TeacherParses
 from hf_discourse.training.trainer import DiscourseTrainer
@@ -155,7 +156,9 @@ def build_trainer(recipe: Recipe, corpora: Sequence[Corpus]) -> DiscourseTrainer
         standardise(model, mixture)
         if teacher:
             teacher.lend_heads(model, mixture)
-    return DiscourseTrainer(Objective(model, recipe.heads), args, recipe, mixture, dev)
+    soft_tags = SoftTags(teacher.placement, model) if teacher and recipe.soft_tags else None
+    objective = Objective(model, recipe.heads, recipe.soft_tags)
+    return DiscourseTrainer(objective, args, recipe, mixture, dev, soft_tags)
 
 
 def _destination(recipe: Recipe) -> Destination | None:

@@ -20,6 +20,7 @@ from hf_discourse.training.mixture import Mixture, collate, mask_pieces
 from hf_discourse.training.objective import Objective
 from hf_discourse.training.recipe import Recipe
 from hf_discourse.training.run_folder import MOMENTS, SCHEDULE, WEIGHTS, saved_checkpoints
+from hf_discourse.training.soft_tags import SoftTags
 
 
 class _SeededSteps(TrainerCallback):
@@ -74,6 +75,7 @@ class DiscourseTrainer(Trainer):
         recipe: Recipe,
         mixture: Mixture,
         dev: Mapping[str, Sequence[Document]],
+        soft_tags: SoftTags | None,
     ) -> None:
         self._patience = _Patience(recipe.patience)
         super().__init__(
@@ -86,7 +88,7 @@ class DiscourseTrainer(Trainer):
         )
         self.objective: Objective = objective
         self.mixture: Mixture = mixture
-        self.recipe, self.dev = recipe, dev
+        self.recipe, self.dev, self._soft_tags = recipe, dev, soft_tags
         self._head_losses: dict[str, list[Tensor]] = defaultdict(list)
 
     def train_from(self, checkpoint: str | None) -> None:
@@ -139,6 +141,8 @@ class DiscourseTrainer(Trainer):
         mask_id = self.objective.model.tokenizer.mask_token_id
         if self.recipe.piece_dropout and mask_id is not None:
             inputs = mask_pieces(inputs, self.recipe.piece_dropout, mask_id)
+        if self._soft_tags:
+            inputs["targets"]["soft_tags"] = self._soft_tags.logits(inputs)
         total, losses = model(**inputs)
         for head, loss in losses.items():
             self._head_losses[head].append(loss)
