@@ -33,6 +33,20 @@ def test_a_student_learns_from_its_teacher_without_any_label(encoder, checkpoint
     assert list(corpora) == ["sample", "texts"]
 
 
+def test_soft_tags_teach_connectives_that_no_label_marks(encoder, checkpoint, tmp_path):
+    unmarked = [Document(d.id, d.text, layers=frozenset({"senses"})).to_dict() for d in GOLD]
+    texts = write(tmp_path / "texts.jsonl", list(map(json.dumps, unmarked)))
+    changes = {"teacher": str(checkpoint), "corpora": [str(texts)], "soft_tags": 1}
+    recipe = read_recipe(tiny_recipe(encoder, tmp_path / "untaught", **changes))
+    untaught = Parser(build_trainer(recipe, load_corpora(recipe)).objective.model)
+    folder = train_tiny(encoder, tmp_path / "student", max_steps=150, **changes)
+    before, after = (
+        parser.engine.score(GOLD)["connectives"]["f1"]
+        for parser in (untaught, Parser.from_pretrained(folder, backend="torch-float32"))
+    )
+    assert after > max(0.7, before + 0.15)
+
+
 def test_a_text_is_parsed_once_and_is_not_kept(checkpoint, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_DISCOURSE_CACHE", str(tmp_path))
     teacher, given = (
@@ -74,6 +88,7 @@ def test_a_teacher_that_cannot_teach_is_refused(encoder, checkpoint, tmp_path):
     for changes, need in (
         ({"teacher": str(passages)}, "must read windows"),
         ({"teacher": str(checkpoint), "heads": {"connective": 1}}, "give weights"),
+        ({"soft_tags": 1}, "soft_tags needs a teacher"),
     ):
         with pytest.raises(DiscourseError, match=need):
             train_tiny(encoder, tmp_path / "bad", **changes)
