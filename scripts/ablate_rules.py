@@ -1,6 +1,6 @@
 """Score dev without each of the rules that follow the heads.
 
-scripts/run python scripts/ablate_rules.py --model bundled-open -o results/rules.json
+scripts/run python scripts/ablate_rules.py -o results/rules.json
 """
 
 from collections.abc import Iterator
@@ -56,12 +56,12 @@ def ablate(model: str | None, data_dir: Path | None) -> dict[str, Any]:
                 report = engine.score(dev)
             figures = {key: report[key]["f1"] for key in ("connectives", "relations")}
             results.setdefault(title, {})[name] = figures
-    return {"model": model or "bundled", "split": "dev", "rules": results}
+    return {"model": model, "split": "dev", "rules": results}
 
 
 def main(
     output: Annotated[Path, Option("--output", "-o")],
-    model: options.Model = None,
+    model: str = "bundled-open",
     data_dir: options.DataDir = None,
 ) -> None:
     with reported():

@@ -14,7 +14,6 @@ import typer
 from typer import Argument, Option
 
 from accuracy_tables import disrpt_table
-from hf_discourse.cli import options
 from hf_discourse.errors import DiscourseError, reported
 from hf_discourse.evaluation.baselines import Baseline
 from hf_discourse.evaluation.disrpt_scorer import score_files
@@ -81,7 +80,7 @@ def baseline(gold: Path) -> str:
 def main(
     data: Annotated[Path, Argument(help="The data folder of the shared task's repository.")],
     output: Annotated[Path, Option("--output", "-o", help="Files it has are not redone.")],
-    model: options.Model = None,
+    model: str = "bundled",
 ) -> None:
     with reported():
         print(disrpt_table(score_test_files(data, output, model)))

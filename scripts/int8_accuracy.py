@@ -23,7 +23,7 @@ _CORPORA = ("gdtb", "chinese-ted", "bank-tr", "bank-zh", "bank-en")
 
 def measure_int8(data_dir: Path | None) -> dict[str, Any]:
     exact = read_json(BUNDLED / METRICS)["scores"]["dev"]
-    parser = Parser.from_pretrained(backend="onnx")
+    parser = Parser.from_pretrained(BUNDLED, backend="onnx")
     return {
         name: {
             "before": _figures(exact[name]),

@@ -15,7 +15,7 @@ from hf_discourse.publishing.models import push_model
 
 def release(
     namespace: Annotated[str, typer.Argument(help="A Hub user or organisation.")],
-    model: options.Model = None,
+    model: options.FullModel = None,
     corpus: Annotated[list[str] | None, typer.Option(show_default="every open corpus")] = None,
     data_dir: options.DataDir = None,
     private: options.Private = False,

@@ -71,7 +71,7 @@ def run_stock(folder: Path, gold: list[Document]) -> tuple[list[Document], str]:
 def main(
     output: Annotated[Path, Option("--output", "-o")],
     split: str = "dev",
-    model: options.Model = None,
+    model: str = "bundled",
     data_dir: options.DataDir = None,
 ) -> None:
     with reported():

@@ -16,8 +16,8 @@ from hf_discourse.storage.fetching import fetch_model, holds_encoder
 from hf_discourse.storage.files import read_json
 from hf_discourse.storage.model_files import (
     BUNDLED_MODELS,
+    DEFAULT_MODEL,
     METRICS,
-    local_folder,
     model_label,
 )
 
@@ -93,10 +93,10 @@ class Models:
     default: Model = field(init=False)
 
     def __post_init__(self) -> None:
-        usual = next(name for name, path in BUNDLED_MODELS.items() if path == local_folder(None))
-        names = dict.fromkeys([self.asked or usual, *BUNDLED_MODELS])
+        usual = self.asked or DEFAULT_MODEL
+        names = dict.fromkeys([usual, *BUNDLED_MODELS])
         self.offered = {name: Model(name, self.threads) for name in names}
-        self.default = self.offered[self.asked or usual]
+        self.default = self.offered[usual]
 
     def __getitem__(self, name: str | None) -> Model:
         if name is not None and name not in self.offered:

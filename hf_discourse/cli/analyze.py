@@ -13,6 +13,7 @@ from hf_discourse.errors import DiscourseError
 from hf_discourse.extras import need_train
 from hf_discourse.parsing.model_choice import ModelChoice
 from hf_discourse.storage.files import check_new_folder, staged_folder
+from hf_discourse.storage.model_files import DEFAULT_MODEL
 
 
 def analyze(
@@ -70,7 +71,7 @@ def analyze(
     with staged_folder(output) as folder:
         with progress_bar("Scoring", "char", sum(len(d.text) for d in documents), quiet) as bar:
             found = engine.predict(documents, bar.update)
-        name = model or "the bundled model"
+        name = model or DEFAULT_MODEL
         name += f" at {revision}" if revision else ""
         how = (choice.placement.backend, shlex.join(["hf-discourse", *sys.argv[1:]]))
         report = Report(folder, name, gold, split, training, kinds, lexicons, drawn, examples, *how)

@@ -9,6 +9,7 @@ from hf_discourse.augmentation.settings import ALIGNER, Method, Rules
 from hf_discourse.cli import options
 from hf_discourse.extras import need_train
 from hf_discourse.parsing.model_choice import ModelChoice
+from hf_discourse.storage.model_files import BUNDLED
 
 _Models = Annotated[
     list[str] | None,
@@ -66,7 +67,7 @@ def augment(
     from hf_discourse.formats.lexicon import read_lexicon
 
     def models(names: list[str] | None) -> list[ModelChoice]:
-        given: list[str | None] = [*names] if names else [None]
+        given = names or [str(BUNDLED)]
         return [ModelChoice(name, None, backend, device, quiet, threads=threads) for name in given]
 
     known = labelling.tagged_phrases(load_corpus(candidates, data_dir)["train"])

@@ -12,7 +12,7 @@ from hf_discourse.extras import need_train
 def finetune(
     corpus: Annotated[str, Argument(help="Corrected JSON Lines, or any other corpus.")],
     output: Annotated[Path, Option("--output", "-o", help="A folder for the new model.")],
-    model: options.Model = None,
+    model: options.FullModel = None,
     data_dir: options.DataDir = None,
     encoding: options.CorpusEncoding = None,
     threads: options.Threads = None,

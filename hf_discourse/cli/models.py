@@ -11,7 +11,7 @@ from hf_discourse.extras import need_train
 
 def export(
     folder: Annotated[Path, Argument(help="A new or empty folder.")],
-    model: options.Model = None,
+    model: options.FullModel = None,
     revision: options.Revision = None,
     onnx: Annotated[bool, Option("--onnx", help="Add the encoder with int8 weights.")] = False,
     tags: Annotated[
@@ -34,7 +34,7 @@ def export(
 
 def push(
     repo_id: Annotated[str, Argument(help="The model's repository, as USER/NAME.")],
-    model: options.Model = None,
+    model: options.FullModel = None,
     private: options.Private = False,
     dry_run: options.DryRun = False,
 ) -> None:

@@ -6,13 +6,17 @@ from typing import Annotated
 from typer import Option
 
 from hf_discourse.parsing import backends
+from hf_discourse.storage.model_files import DEFAULT_MODEL
+
+_MODELS = "bundled-small, the larger bundled, bundled-open, a folder or a Hub id."
 
 Corpus = Annotated[str, Option(help="A corpus's name, a path, or HUB_DATASET_ID:NAME.")]
 Split = Annotated[str, Option(help="train, dev or test.")]
 Model = Annotated[
     str | None,
-    Option(help="bundled-small, bundled-open, a folder or a Hub id.", show_default="bundled"),
+    Option(help=_MODELS, show_default=DEFAULT_MODEL),
 ]
+FullModel = Annotated[str | None, Option(help=_MODELS, show_default="bundled")]
 Revision = Annotated[str | None, Option(help="A branch, tag or commit of a model on the Hub.")]
 Convention = Annotated[
     str | None,

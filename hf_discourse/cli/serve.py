@@ -27,7 +27,7 @@ def app(
     \b
     Examples:
       hf-discourse app my-study
-      hf-discourse app --no-browser --port 8000 --model bundled-small
+      hf-discourse app --no-browser --port 8000 --model bundled
     """
     from hf_discourse.app.models import Models
     from hf_discourse.app.serving import serve

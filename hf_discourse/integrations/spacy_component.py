@@ -72,7 +72,7 @@ class DiscourseComponent:
         )
 
     def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:
-        """A model in a folder is copied. The bundled one, or one on the Hub, is only named."""
+        """A model in a folder is copied. A bundled one, or one on the Hub, is only named."""
         folder = Path(path)
         source = Path(self._model.name or "").expanduser()
         if source.resolve() == folder.resolve():

@@ -1,6 +1,6 @@
 """`pipeline("discourse-parsing", model=...)`, which importing this module registers.
 
-That can happen while any other module of ours is half imported, so they are imported on use.
+That can happen while any other module of ours is half imported, so most are imported on use.
 """
 
 from collections.abc import Callable, Iterator
@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from transformers import AutoConfig, PreTrainedConfig, pipelines
 from transformers.pipelines import PIPELINE_REGISTRY, Pipeline
+
+from hf_discourse.storage.model_files import BUNDLED_MODELS, DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from hf_discourse.core.document import Document
@@ -88,8 +90,6 @@ class DiscoursePipeline(Pipeline):
 
 
 def _is_bundled(name: object) -> bool:
-    from hf_discourse.storage.model_files import BUNDLED_MODELS
-
     return isinstance(name, str) and name in BUNDLED_MODELS and not Path(name).is_dir()
 
 
@@ -105,7 +105,7 @@ class _Config(AutoConfig):
 
 
 PIPELINE_REGISTRY.register_pipeline(
-    TASK, DiscoursePipeline, _WithHeads, default={"model": ("bundled", None)}, type="text"
+    TASK, DiscoursePipeline, _WithHeads, default={"model": (DEFAULT_MODEL, None)}, type="text"
 )
 # `pipeline()` looks a model's name up on the Hub before it asks the task, and has no hook there.
 vars(pipelines)["AutoConfig"] = _Config

@@ -33,7 +33,7 @@ class Parser:
         device: str | None = None,
         threads: int | None = None,
     ) -> "Parser":
-        """Load `"bundled"`, `"bundled-small"`, `"bundled-open"`, a folder, or a Hub id.
+        """Load `"bundled-small"`, the default, `"bundled"`, `"bundled-open"`, a folder or a Hub id.
 
         On a CPU it runs in int8. `backend="torch-float32"` is slower and a little more exact.
         """

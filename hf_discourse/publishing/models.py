@@ -18,6 +18,7 @@ from hf_discourse.runtime.onnx_cache import convert_into
 from hf_discourse.storage.fetching import fetch_model
 from hf_discourse.storage.files import read_text, staged_folder, write_text
 from hf_discourse.storage.model_files import (
+    BUNDLED,
     CARD,
     LICENSE,
     METRICS,
@@ -36,9 +37,9 @@ def export_model(
     sense_tags: bool = False,
     strict: bool = True,
 ) -> None:
-    """Write a model, the bundled one by default, as a checkpoint for the stock pipeline."""
+    """Write a model, `bundled` by default, as a checkpoint for the stock pipeline."""
     with staged_folder(target) as folder:
-        source, settings = fetch_model(name, revision)
+        source, settings = fetch_model(BUNDLED if name is None else name, revision)
         if sense_tags and not (
             settings.tags_senses and settings.senses and "connective" in settings.heads
         ):

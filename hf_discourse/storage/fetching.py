@@ -33,7 +33,7 @@ _MODEL_FILES = [*_ENCODER_FILES, HEADS_FILE, GRAPHS_FILE, RECIPE, METRICS, CARD,
 
 
 def fetch_model(name: str | Path | None, revision: str | None = None) -> tuple[Path, Settings]:
-    """A trained model; the bundled one if there is no name. A compact one lacks its encoder."""
+    """A trained model; the default one if there is no name. A compact one lacks its encoder."""
     folder = _find_model(name, revision)
     return folder, read_settings(folder, str(name or folder))
 

@@ -8,6 +8,8 @@ BUNDLED_MODELS = {
     name: BUNDLED.with_name(name.replace("-", "_"))
     for name in ("bundled", "bundled-small", "bundled-open")
 }
+DEFAULT_MODEL = "bundled-small"
+"""It reads text unless another is named. Fine-tuning and exports start from `BUNDLED`."""
 
 CONFIG = "config.json"
 HEADS_FILE = "discourse_heads.safetensors"
@@ -42,7 +44,7 @@ PATTERNS = (
 
 def local_folder(name: str | Path | None) -> Path:
     """A bundled model's name stands for its folder, unless one of the user's has that name."""
-    path = Path(name or BUNDLED).expanduser()
+    path = Path(name or BUNDLED_MODELS[DEFAULT_MODEL]).expanduser()
     return BUNDLED_MODELS.get(name, path) if isinstance(name, str) and not path.is_dir() else path
 
 

@@ -27,7 +27,7 @@ from hf_discourse.runtime.hardware import has_fast_bfloat16
 from hf_discourse.runtime.onnx_cache import model_key
 from hf_discourse.storage.fetching import fetch_model
 from hf_discourse.storage.files import read_json, write_json
-from hf_discourse.storage.model_files import ADAPTER, BUNDLED_MODELS, COMPACT_FOLDER
+from hf_discourse.storage.model_files import ADAPTER, BUNDLED, BUNDLED_MODELS, COMPACT_FOLDER
 from hf_discourse.storage.model_settings import Settings, read_settings
 from hf_discourse.storage.weights import read_arrays
 from hf_discourse.storage.workspaces import workspace_for
@@ -56,7 +56,7 @@ def finetune(
     """
     training, held_out = divide(corpus)
     refuse_test_talks(corpus.name, training + held_out)
-    source, settings = fetch_model(model, None)
+    source, settings = fetch_model(BUNDLED if model is None else model)
     if source.resolve() == folder.resolve():
         raise DiscourseError(f"{folder} is the model to start from; write somewhere else")
     own = _as_trained(corpus, training)

@@ -22,7 +22,7 @@ from hf_discourse.core.meanings import meaning_of
 from hf_discourse.core.senses import DIRECTIONS, LEVEL1, LEVEL2
 from hf_discourse.parsing.engine import Engine
 from hf_discourse.storage.files import read_json
-from hf_discourse.storage.model_files import BUNDLED, BUNDLED_MODELS
+from hf_discourse.storage.model_files import BUNDLED_MODELS
 from speed_tables import model_costs
 
 from app.running import as_the_command, in_a_thread, until
@@ -204,7 +204,8 @@ def test_each_bundled_model_is_offered_with_its_costs(monkeypatch):
     monkeypatch.setattr("hf_discourse.app.models.try_to_load_from_cache", lambda *_, **__: None)
     models = Models()
     assert set(models.offered) == set(BUNDLED_MODELS)
-    assert BUNDLED_MODELS[models.default.name] == BUNDLED and models.default.download_gb > 1
+    assert (models.default.name, models.default.download_gb) == ("bundled-small", 0)
+    assert models["bundled"].download_gb > 1
     for name, model in models.offered.items():
         card = (ROOT / "model_cards" / f"{name}.md").read_text(encoding="utf-8")
         assert f"\nlicense: {model.license}\n" in card

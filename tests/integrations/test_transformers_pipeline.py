@@ -43,4 +43,4 @@ def test_a_bundled_model_is_never_looked_up_on_the_hub(model, checkpoint, monkey
     monkeypatch.setattr("hf_discourse.modeling.checkpoint.load_model", load)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     (relation,) = pipeline("discourse-parsing", model=model, device="cpu")(BECAUSE)
-    assert relation["connective_text"] == "because" and asked == [(model or "bundled", None)]
+    assert relation["connective_text"] == "because" and asked == [(model or "bundled-small", None)]

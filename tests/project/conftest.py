@@ -6,7 +6,7 @@ from hf_discourse.cli.models import export
 
 @pytest.fixture(scope="session")
 def bundled():
-    return Parser.from_pretrained()
+    return Parser.from_pretrained("bundled")
 
 
 @pytest.fixture(scope="session")

@@ -56,7 +56,7 @@ def test_turkish_as_it_is_really_saved(bundled):
 
 @pytest.mark.parametrize("backend", ["torch", "onnx"])
 def test_chinese_dev_scores_hold_on_the_fast_back_ends(corpora, backend):
-    bundled = Parser.from_pretrained(backend=backend)
+    bundled = Parser.from_pretrained("bundled", backend=backend)
     recorded = json.loads((BUNDLED / "metrics.json").read_text(encoding="utf-8"))["scores"]["dev"]
     measured = headline(bundled.engine.score(load_corpus("chinese-ted", corpora)["dev"]))
     assert measured == pytest.approx(headline(recorded["chinese-ted"]), abs=0.03)

@@ -18,7 +18,7 @@ from support import ROOT, pipe_row, write, write_pair
     ],
 )
 def test_a_pages_examples_run(page, printed, checkpoint, cli, capsys, monkeypatch, tmp_path):
-    monkeypatch.setattr(model_files, "BUNDLED", checkpoint)
+    monkeypatch.setitem(model_files.BUNDLED_MODELS, model_files.DEFAULT_MODEL, checkpoint)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "model").symlink_to(checkpoint)
     write(tmp_path / "pairs.csv", ["arg1,arg2", "It was late.,We left."])

@@ -52,7 +52,7 @@ def test_the_small_model_needs_no_network_and_no_cache(base, tmp_path, can_write
     home = tmp_path / "home" if can_write else write(tmp_path / "home", [""])
     empty = {"HOME": str(home), "HF_HOME": str(home / "hf"), "HF_HUB_CACHE": str(home / "hub")}
     empty |= {"HF_HUB_OFFLINE": "1", "HF_DISCOURSE_CACHE": ""}
-    words = ("parse", "--text", TURKISH, "--model", "bundled-small")
+    words = ("parse", "--text", TURKISH)
     first, second = base(*words, **empty), base(*words, **empty)
     assert [r["connective"] for r in first.records[0]["relations"]] == [[[15, 19]], [[38, 41]]]
     assert second.out == first.out and ("Converting" in second.err) != can_write
