@@ -15,7 +15,7 @@ from hf_discourse.evaluation.figures import HEADLINE, TITLES, headline
 from hf_discourse.publishing.cards import percent
 from hf_discourse.research.markdown import change, markdown, with_interval
 from hf_discourse.storage.files import read_json
-from hf_discourse.storage.model_files import BUNDLED_MODELS, METRICS
+from hf_discourse.storage.model_files import BUNDLED_MODELS, DEFAULT_MODEL, METRICS
 
 Report = dict[str, Any]
 Scores = dict[str, dict[str, Report]]
@@ -47,13 +47,17 @@ _DETAILS = {
 }
 
 
-def summary_table(scores: Scores) -> str:
-    def cells(report: Report) -> list[str]:
+def summary_table() -> str:
+    def figures(model: str, corpus: str) -> list[str]:
+        report = _scores_of(model)["test"][corpus]
         by_type = report["relations"]["by_type"]
         found = report["connectives"], by_type["Explicit"], by_type["Implicit"]
         return [percent(each["f1"]) for each in found]
 
-    lines = ([title, *cells(scores["test"][name])] for name, title in MAIN_CORPORA.items())
+    lines = (
+        [title, *map("{} ({})".format, figures(DEFAULT_MODEL, name), figures("bundled", name))]
+        for name, title in MAIN_CORPORA.items()
+    )
     return markdown(["Corpus", "Connectives", "Explicit relations", "Implicit relations"], lines)
 
 
@@ -71,7 +75,7 @@ def languages_table(scores: Scores) -> str:
 
 
 def models_table() -> str:
-    dev = [read_json(folder / METRICS)["scores"]["dev"] for folder in BUNDLED_MODELS.values()]
+    dev = [_scores_of(model)["dev"] for model in BUNDLED_MODELS]
     lines = (
         [
             name + " (model labels)" * (name in BANK_ORIGINS),
@@ -108,6 +112,10 @@ def trust_table(scores: Scores) -> str:
     titles = ["Calibration error", "Implicit sense accuracy", "Always the commonest sense"]
     only = [*MAIN_CORPORA, *(f"bank-{code}" for code in MAIN_LANGUAGES)]
     return _by_corpus(scores, titles, cells, only)
+
+
+def _scores_of(model: str) -> Scores:
+    return read_json(BUNDLED_MODELS[model] / METRICS)["scores"]
 
 
 def _only(scores: Scores, is_kept: Callable[[str], bool]) -> Scores:

@@ -1,6 +1,6 @@
 """Time the app's API against `parse`, overload it, and open a study of 10,000 documents.
 
-scripts/run python scripts/app_benchmark.py --model bundled-small -o results/app_benchmark.json
+scripts/run python scripts/app_benchmark.py -o results/app_benchmark.json
 """
 
 import json

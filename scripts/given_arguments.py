@@ -71,7 +71,7 @@ def compare(parser: Parser, documents: list[Document]) -> dict[str, Any]:
 def main(
     output: Annotated[Path, Option("--output", "-o")],
     size: Annotated[int, Option(help="About how many relations of each corpus to take.")] = 150,
-    model: str = "bundled",
+    model: options.Model = None,
     data_dir: options.DataDir = None,
 ) -> None:
     with reported():

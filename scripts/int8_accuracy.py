@@ -1,4 +1,4 @@
-"""Score the bundled model in int8, beside its float32 scores.
+"""Score the default model in int8, beside its float32 scores.
 
 scripts/run python scripts/int8_accuracy.py -o results/int8_accuracy.json
 """
@@ -15,15 +15,15 @@ from hf_discourse.errors import reported
 from hf_discourse.evaluation.figures import headline
 from hf_discourse.parsing.parser import Parser
 from hf_discourse.storage.files import read_json, write_json
-from hf_discourse.storage.model_files import BUNDLED, METRICS
+from hf_discourse.storage.model_files import BUNDLED_MODELS, DEFAULT_MODEL, METRICS
 from hf_discourse.storage.model_settings import LABEL_HEADS
 
 _CORPORA = ("gdtb", "chinese-ted", "bank-tr", "bank-zh", "bank-en")
 
 
 def measure_int8(data_dir: Path | None) -> dict[str, Any]:
-    exact = read_json(BUNDLED / METRICS)["scores"]["dev"]
-    parser = Parser.from_pretrained(BUNDLED, backend="onnx")
+    exact = read_json(BUNDLED_MODELS[DEFAULT_MODEL] / METRICS)["scores"]["dev"]
+    parser = Parser.from_pretrained(backend="onnx")
     return {
         name: {
             "before": _figures(exact[name]),

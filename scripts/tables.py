@@ -24,7 +24,7 @@ from hf_discourse.research.markdown import markdown
 from hf_discourse.research.studies.driver import Study
 from hf_discourse.storage.files import read_json, read_text, write_json, write_text
 
-_METRICS = "hf_discourse/bundled/metrics.json"
+_METRICS = "hf_discourse/bundled_small/metrics.json"
 _AGREEMENT = "hf_discourse/corpora/bank/labels/agreement.json"
 _BENCHMARK = "results/benchmark.json"
 _FALSE_FINDINGS, _COVERAGE = "results/false_findings.json", "results/corrected_coverage.json"
@@ -46,7 +46,7 @@ def pdf_table(files: list[dict[str, Any]]) -> str:
 
 # A table's file, the key within it if there is one, and what draws it.
 _TABLES: dict[str, tuple[str, str | None, Callable[[Any], str]]] = {
-    "summary": (_METRICS, "scores", accuracy_tables.summary_table),
+    "summary": (_METRICS, None, lambda _: accuracy_tables.summary_table()),
     "headline": (_METRICS, "scores", accuracy_tables.human_table),
     "languages": (_METRICS, "scores", accuracy_tables.languages_table),
     "models": (_METRICS, None, lambda _: accuracy_tables.models_table()),

@@ -5,7 +5,7 @@ import regex
 
 from hf_discourse import DiscourseError
 from hf_discourse.evaluation.figures import headline
-from hf_discourse.storage.model_files import BUNDLED
+from hf_discourse.storage.model_files import BUNDLED_MODELS, DEFAULT_MODEL
 from tables import filled, refresh_pages
 
 from support import ROOT
@@ -32,12 +32,13 @@ def test_every_open_grid_has_its_table_and_all_its_runs():
 
 
 def test_the_published_figures_are_the_result_files():
-    scores = json.loads((BUNDLED / "metrics.json").read_text(encoding="utf-8"))["scores"]["test"]
+    metrics = BUNDLED_MODELS[DEFAULT_MODEL] / "metrics.json"
+    scores = json.loads(metrics.read_text(encoding="utf-8"))["scores"]["test"]
     page = PAGES[ROOT / "docs" / "accuracy.md"]
     for name in scores.keys() - {"checklist", "luna"}:
         first, second = (f"{100 * value:.1f}" for value in [*headline(scores[name]).values()][:2])
         assert f"{first} {'/' if name.startswith('bank') else '|'} {second}" in page
-    assert f"GDTB | {100 * scores['gdtb']['connectives']['f1']:.1f} |" in README
+    assert f"GDTB | {100 * scores['gdtb']['connectives']['f1']:.1f} (" in README
 
 
 def test_a_stale_table_is_rewritten_and_an_unknown_one_refused(tmp_path, monkeypatch):

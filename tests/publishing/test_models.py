@@ -56,7 +56,7 @@ def test_what_cannot_be_fetched_is_named(hub, cli, checkpoint, monkeypatch, tmp_
     monkeypatch.setattr(constants, "ENDPOINT", f"http://127.0.0.1:{free_port()}")
     cli("parse", "--text", "a", "--model", "lab/tiny").refused("network")
     monkeypatch.setenv("HF_DISCOURSE_CACHE", str(tmp_path))  # a converted model needs no download
-    cli("parse", "--text", "a").refused("xlm-roberta-base", "network")
+    cli("parse", "--text", "a", "--model", "bundled").refused("xlm-roberta-base", "network")
 
 
 def test_a_dry_run_lists_the_files_and_needs_no_token(hub, cli, checkpoint, monkeypatch):
