@@ -4,9 +4,9 @@ from hf_discourse import Parser
 from hf_discourse.cli.models import export
 
 
-@pytest.fixture(scope="session")
-def bundled():
-    return Parser.from_pretrained("bundled")
+@pytest.fixture(scope="session", params=["bundled-small", "bundled"])
+def bundled(request):
+    return Parser.from_pretrained(request.param)
 
 
 @pytest.fixture(scope="session")
