@@ -63,7 +63,7 @@ def cohesion(report: dict[str, Any]) -> str:
     lines = [
         [
             *(f"`{name}`", f"{row['r']:.2f}"),
-            f"{row['partial']:.2f} [{row['low']:.2f}, {row['high']:.2f}]",
+            f"{row['partial']:z.2f} [{row['low']:z.2f}, {row['high']:z.2f}]",
             f"{row['with_length']:.2f}",
         ]
         for name, row in report["indices"].items()
