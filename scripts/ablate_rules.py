@@ -46,7 +46,7 @@ def ablations(settings: Settings) -> Iterator[tuple[str, AbstractContextManager[
         yield title, patch.object(decoding, function, stand_in)
 
 
-def ablate(model: str | None, data_dir: Path | None) -> dict[str, Any]:
+def ablate(model: str, data_dir: Path | None) -> dict[str, Any]:
     loaded = ModelChoice(model, backend="onnx").load().model
     results: dict[str, dict[str, Any]] = {}
     for name in CORPORA:

@@ -48,14 +48,14 @@ _DETAILS = {
 
 
 def summary_table() -> str:
-    def figures(model: str, corpus: str) -> list[str]:
-        report = _scores_of(model)["test"][corpus]
+    def figures(report: Report) -> list[str]:
         by_type = report["relations"]["by_type"]
         found = report["connectives"], by_type["Explicit"], by_type["Implicit"]
         return [percent(each["f1"]) for each in found]
 
+    default, larger = (_scores_of(model)["test"] for model in (DEFAULT_MODEL, "bundled"))
     lines = (
-        [title, *map("{} ({})".format, figures(DEFAULT_MODEL, name), figures("bundled", name))]
+        [title, *map("{} ({})".format, figures(default[name]), figures(larger[name]))]
         for name, title in MAIN_CORPORA.items()
     )
     return markdown(["Corpus", "Connectives", "Explicit relations", "Implicit relations"], lines)

@@ -25,14 +25,11 @@ from hf_discourse.text.sentences import sentence_starts
 
 # Where no spaces part the words, any piece may be one, but no letter is parted from its marks.
 _ANYWHERE = UNSPACED + UNSPACED_ALPHABETS
-# A word goes on where a character of a pair's first kind is followed by one of its second.
-_JOINED = [
-    regex.compile(kind, regex.V1)
-    for kind in (
-        *(rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_ANYWHERE}]]", rf"[\w--[{_ANYWHERE}_]]"),
-        *(f"[{UNSPACED_ALPHABETS}]", r"\p{M}"),
-    )
-]
+# A word goes on from a letter to what continues it, and from an unspaced base to its mark.
+_LETTER = regex.compile(rf"(?V1)[[\p{{L}}\p{{N}}\p{{M}}]--[{_ANYWHERE}]]")
+_GOES_ON = regex.compile(rf"(?V1)[\w--[{_ANYWHERE}_]]")
+_BASE = regex.compile(f"(?V1)[{UNSPACED_ALPHABETS}]")
+_MARK = regex.compile(r"\p{M}")
 # XLM-R's pieces straddle these: any Chinese word, and the particles that link Japanese or Thai
 # clauses, which it joins to the verb or pronoun before them.
 _OWN_PIECE = (
@@ -146,7 +143,7 @@ class PieceCutter:
 @lru_cache(2**14)
 def _traits(character: str) -> int:
     """As bits, in the order in which `_piece_cues` unpacks them."""
-    joins = (kind.match(character) for kind in _JOINED)
+    joins = (kind.match(character) for kind in (_LETTER, _GOES_ON, _BASE, _MARK))
     traits = (not is_filler(character), character in _STOPS, character in _PAUSES, *joins)
     return sum(bool(trait) << bit for bit, trait in enumerate(traits))
 

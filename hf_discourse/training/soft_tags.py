@@ -22,7 +22,7 @@ class SoftTags:
     def __init__(self, teacher: Placement, student: DiscourseModel) -> None:
         self._teacher = teacher.load()
         self._teacher.prepare()
-        own, taught = (model.cutter(_SAMPLE).ids.tolist() for model in (self._teacher, student))
+        own, taught = (model.cutter(_SAMPLE).ids.tolist() for model in (student, self._teacher))
         if own != taught or "connective" not in teacher.settings.heads:
             raise DiscourseError("soft_tags needs a teacher that tags the student's own pieces")
         self._conventions = torch.tensor(

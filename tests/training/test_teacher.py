@@ -16,9 +16,13 @@ from hf_discourse.training.teacher_parses import TeacherParses
 from support import BECAUSE, GOLD, tiny_recipe, train_tiny, write
 
 
+def without_relations(folder, *layers):
+    records = (Document(d.id, d.text, layers=frozenset(layers)).to_dict() for d in GOLD)
+    return write(folder / "texts.jsonl", list(map(json.dumps, records)))
+
+
 def test_a_student_learns_from_its_teacher_without_any_label(encoder, checkpoint, tmp_path):
-    bare = [Document(d.id, d.text, layers=frozenset()).to_dict() for d in GOLD]
-    texts = write(tmp_path / "texts.jsonl", list(map(json.dumps, bare)))
+    texts = without_relations(tmp_path)
     changes = {"teacher": str(checkpoint), "corpora": [str(texts)]}
     recipe = read_recipe(tiny_recipe(encoder, tmp_path / "untaught", **changes))
     untaught = Parser(build_trainer(recipe, load_corpora(recipe)).objective.model)
@@ -34,8 +38,7 @@ def test_a_student_learns_from_its_teacher_without_any_label(encoder, checkpoint
 
 
 def test_soft_tags_teach_connectives_that_no_label_marks(encoder, checkpoint, tmp_path):
-    unmarked = [Document(d.id, d.text, layers=frozenset({"senses"})).to_dict() for d in GOLD]
-    texts = write(tmp_path / "texts.jsonl", list(map(json.dumps, unmarked)))
+    texts = without_relations(tmp_path, "senses")
     changes = {"teacher": str(checkpoint), "corpora": [str(texts)], "soft_tags": 1}
     recipe = read_recipe(tiny_recipe(encoder, tmp_path / "untaught", **changes))
     untaught = Parser(build_trainer(recipe, load_corpora(recipe)).objective.model)
@@ -74,8 +77,7 @@ def test_texts_are_dealt_the_conventions_of_their_own_language(encoder, tmp_path
 
 def test_a_recipe_names_the_convention_in_which_texts_are_parsed(encoder, tmp_path):
     teacher = train_tiny(encoder, tmp_path / "teacher", conventions=["bank", "gdtb"])
-    bare = [Document(d.id, d.text, layers=frozenset()).to_dict() for d in GOLD]
-    texts = write(tmp_path / "texts.jsonl", list(map(json.dumps, bare)))
+    texts = without_relations(tmp_path)
     changes = {"teacher": str(teacher), "corpora": [{"name": str(texts), "convention": "gdtb"}]}
     recipe = read_recipe(tiny_recipe(encoder, tmp_path / "student", **changes))
     packs = build_trainer(recipe, load_corpora(recipe)).mixture
